@@ -1,0 +1,1 @@
+"""Controllers as contracts: executors, intents, workflows and context."""

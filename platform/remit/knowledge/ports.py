@@ -1,0 +1,36 @@
+"""What the rest of Remit asks of knowledge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Passage:
+    collection: str
+    document: str
+    text: str
+    score: float
+    place: str = ""  # its headings, sheet or page
+    keyword_score: float | None = None
+    vector_score: float | None = None
+    rerank_score: float | None = None
+
+
+class Encoder(Protocol):
+    @property
+    def name(self) -> str:
+        """Names the embedding model, so that vectors of two models are never mixed."""
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One unit-length row for each text."""
+
+
+class Retriever(Protocol):
+    def search(self, collections: Sequence[str], query: str, k: int = 5) -> list[Passage]:
+        """The best passages of these collections and no others. Empty when nothing is relevant."""

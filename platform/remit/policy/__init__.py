@@ -1,0 +1,1 @@
+"""Who may do what on which page. Every answer carries its reason."""

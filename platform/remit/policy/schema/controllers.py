@@ -1,0 +1,107 @@
+"""Controllers: each one thing that the agent can do, with its contract."""
+
+import re
+from typing import Literal, Self
+
+from pydantic import AliasChoices, Field, JsonValue, model_validator
+
+from remit.language import gettext as _
+from remit.policy.schema.base import JsonSchema, Key, Keys, KeysOrEvery, Regex, Spec, Text, Texts, Url
+from remit.policy.schema.steps import BrowserStep
+from remit.policy.schema.traffic import Method, RequestPattern, UrlPath
+
+BROWSER_CORE = "browser_core"
+PLACEHOLDER = re.compile(r"\{([^\W\d][\w.-]*)\}")
+ActionGroup = Literal["read", "navigate", "interact", "tabs"]
+
+
+class HttpCall(Spec):
+    method: Method = "GET"
+    path: UrlPath
+    query: dict[Text, JsonValue] = {}
+    json_body: JsonValue = Field(default=None, alias="json")
+    form: dict[Text, JsonValue] | None = None
+    headers: dict[Text, Text] = {}
+    secret: Key | None = None  # a stored secret, which headers take as {secret}; left out: the person's login
+
+    @model_validator(mode="after")
+    def _has_one_body(self) -> Self:
+        if self.json_body is not None and self.form is not None:
+            raise ValueError(_("A request has one body: json or form."))
+        return self
+
+
+class McpCall(Spec):
+    url: Url
+    tool: Text
+    secret: Key | None = None  # sent as a bearer token
+
+
+class Offer(Spec):
+    """What controllers and workflows share: how a request is matched to them, and who may hold them."""
+
+    name: Key | None = Field(default=None, exclude=True)  # may repeat the key
+    description: Text = ""
+    examples: Texts = []
+    patterns: list[Regex] = []  # a match forces this candidate, and a named group captures an argument
+    intent_tags: Texts = []
+    owner: Text = ""
+    version: Text = ""
+    allowed_business_systems: KeysOrEvery
+    allowed_roles: KeysOrEvery | None = None  # left out: all of the system's roles
+    parameters: JsonSchema = Field(default={}, validation_alias=AliasChoices("parameters", "input_schema"))
+
+
+class Controller(Offer):
+    depends_on: Keys = []
+    required_kb: Key | None = None
+    side_effects: Literal["read_only", "write_own", "write_global"] = "write_global"
+    danger_level: Literal["low", "medium", "high"] = "medium"
+    approver_role: Key | None = None  # someone with this role approves each call, in place of the requester
+    output_schema: JsonSchema = {}
+    preconditions: Texts = []  # CEL
+    required_context: Texts = []
+    timeout_ms: int = Field(default=30_000, gt=0, le=3_600_000)
+    retries: int = Field(default=0, ge=0, le=10)
+    idempotent: bool = False
+    parallel: bool = True
+
+    http: HttpCall | None = None
+    browser: list[BrowserStep] | None = None
+    module: Text | None = None
+    function: Text | None = None
+    mcp: McpCall | None = None
+
+    requests: list[RequestPattern] | None = None  # left out: an http controller claims its own request
+    groups: list[ActionGroup] | None = None  # limits browser_core to these groups of actions
+
+    @property
+    def implementation(self) -> Literal["http", "browser", "module", "mcp"] | None:
+        """None for browser_core, and for a permission to do something by hand in the page."""
+        for kind in ("http", "browser", "module", "mcp"):
+            if getattr(self, kind):
+                return kind
+        return None
+
+    @property
+    def writes(self) -> bool:
+        return self.side_effects != "read_only"
+
+    @property
+    def needs_approval(self) -> bool:
+        return self.danger_level == "high" or self.approver_role is not None
+
+    @model_validator(mode="after")
+    def _has_one_implementation(self) -> Self:
+        if sum(bool(given) for given in (self.http, self.browser, self.module, self.mcp)) > 1:
+            raise ValueError(_("A controller has at most one implementation: http, browser, module or mcp."))
+        if bool(self.module) != bool(self.function):
+            raise ValueError(_("Give both module and function, or neither."))
+        return self
+
+
+BUILT_IN = {
+    BROWSER_CORE: Controller(
+        description="Reads and operates the page.", allowed_business_systems=["*"], danger_level="low"
+    )
+}
