@@ -30,7 +30,7 @@ class Turn(Protocol):
         """The session's guarded Chromium, started on first use, on the current page."""
 
     async def look(self) -> Assembly:
-        """Routes the page as it is now. Signs in if need be, asks about a page that it cannot place, traces a switch."""
+        """Routes the page as it is now. Signs in if need be, asks about an unplaced page, traces a switch."""
 
     async def passages(self, assembly: Assembly, query: str) -> list[Passage]: ...
 

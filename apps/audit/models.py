@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from remit.policy.schema import digest
+
+
+class Entry(models.Model):
+    """One line of the log. Names are copied in, so that it outlives what they name."""
+
+    number = models.PositiveBigIntegerField(_("number"), primary_key=True)
+    at = models.DateTimeField(_("time"), db_index=True)
+    actor = models.CharField(_("actor"), max_length=200, db_index=True)
+    action = models.CharField(_("action"), max_length=60, db_index=True)
+    subject = models.CharField(_("subject"), max_length=300, db_index=True)
+    reason = models.TextField(_("reason"), blank=True)
+    details = models.TextField(_("details"))  # JSON, kept as text so that no database rewrites what was hashed
+    previous = models.CharField(_("previous seal"), max_length=64)
+    seal = models.CharField(_("seal"), max_length=64)
+
+    class Meta:
+        ordering = ["-number"]
+        verbose_name = _("audit entry")
+        verbose_name_plural = _("audit log")
+
+    def __str__(self) -> str:
+        return f"#{self.number} {self.action}"
+
+    def compute_seal(self) -> str:
+        at = self.at.isoformat(timespec="microseconds")
+        return digest(
+            [self.previous, self.number, at, self.actor, self.action, self.subject, self.reason, self.details]
+        )

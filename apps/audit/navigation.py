@@ -1,0 +1,3 @@
+from typing import Any
+
+GROUPS: list[dict[str, Any]] = []

@@ -1,0 +1,3 @@
+from remit_site.cli import main
+
+main(prog_name="remit")

@@ -1,0 +1,17 @@
+"""Turns a refusal into an API answer."""
+
+from typing import Any
+
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from remit.errors import Conflict, Forbidden, Refused, Unavailable
+
+_STATUS = ((Forbidden, 403), (Conflict, 409), (Unavailable, 503), (Refused, 400))
+
+
+def answer(error: Exception, context: dict[str, Any]) -> Response | None:
+    for kind, status in _STATUS:
+        if isinstance(error, kind):
+            return Response({"detail": str(error)}, status=status)
+    return exception_handler(error, context)

@@ -1,0 +1,1 @@
+"""One module for each `remit` subcommand, each with a `command`."""

@@ -1,0 +1,1 @@
+"""Review, gradual release and Git."""

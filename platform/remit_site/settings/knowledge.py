@@ -1,0 +1,1 @@
+"""Search engines and the embedding and reranking models."""

@@ -1,0 +1,14 @@
+"""Celery. A database row is the job and a message only wakes a worker, so messages are acknowledged early."""
+
+from remit_site.settings.environment import HOME, env
+
+CELERY_BROKER_URL = env.str("REMIT_BROKER_URL", "") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# Sessions have workers of their own, so that one that waits for a person holds up no eval or indexing.
+CELERY_TASK_DEFAULT_QUEUE = "background"
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
