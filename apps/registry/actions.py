@@ -1,0 +1,142 @@
+"""Every write to the draft, and releases. A save validates the whole configuration and makes one revision.
+
+A save that changes nothing makes none, and returns the draft's revision.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils.translation import gettext as _
+
+from apps.audit.actor import Actor, Duty
+from apps.audit.log import record
+from apps.registry import rights, serving, signals, snapshots, tables
+from apps.registry.edits import Edit
+from apps.registry.manifests import Name
+from apps.registry.models import Release, Revision
+from apps.registry.snapshots import Data, Snapshot
+from remit.errors import Conflict, Refused
+from remit.policy.schema import SECTIONS, Config
+
+Parts = Mapping[Name, Data | None]  # None deletes a part
+
+MAX_REASON = 2000
+_LOCK = 0x72656D6974  # the audit log's, which every save also takes: two locks could be taken in either order
+
+
+def put_parts(parts: Parts, *, actor: Actor, reason: str) -> Revision:
+    return edit_draft(lambda draft: parts, actor=actor, reason=reason)
+
+
+@transaction.atomic
+def edit_draft(change: Callable[[Snapshot], Parts], *, actor: Actor, reason: str) -> Revision:
+    """`change` is called under the lock, so an edit that it works out from the draft loses nobody else's."""
+    from remit.policy.validation import validate
+
+    parent = _begin(actor)
+    draft = snapshots.of(parent)
+    data: dict[str, dict[str, Any]] = {section: dict(getattr(draft.config, section)) for section in SECTIONS}
+    for (section, key), part in change(draft).items():
+        if part is None:
+            data[section].pop(key, None)
+        else:
+            data[section][key] = part
+    return _commit(parent, draft.followed_by(validate(data)), actor, reason)
+
+
+@transaction.atomic
+def replace_draft(config: Config, *, actor: Actor, reason: str, discard_draft: bool = False) -> Revision:
+    """Makes the draft equal to a validated configuration. Edits that exist nowhere else stop it."""
+    parent = _begin(actor)
+    draft = snapshots.of(parent)
+    new = draft.followed_by(config)
+    if parent and not discard_draft and new.manifest != draft.manifest and _has_unreleased_edits(parent):
+        message = _(
+            "The draft has unreleased edits, the last by {actor} in revision {number}. "
+            "Release or export them first, or discard them (--discard-draft)."
+        )
+        raise Conflict(message.format(actor=parent.actor, number=parent.number))
+    return _commit(parent, new, actor, reason, imported=True)
+
+
+@transaction.atomic
+def put_config(config: Config, *, if_match: Callable[[str], bool], actor: Actor, reason: str) -> Revision:
+    """Replaces the draft, if `if_match` accepts the content hash that it has now."""
+    parent = _begin(actor)
+    if not if_match(parent.content_hash if parent else snapshots.hash_of(Config())):
+        raise Conflict(_("The draft has changed since you read it. Read it again, and repeat your edit."))
+    return _commit(parent, snapshots.of(parent).followed_by(config), actor, reason)
+
+
+@transaction.atomic
+def release(revision: Revision, *, actor: Actor, reason: str, share: int = 100, reviewed: bool = False) -> Release:
+    """Records the decision. Whether the change needed a review is for the caller to settle first."""
+    actor.require(Duty.EDITOR, Duty.APPROVER)
+    if not 1 <= share <= 100:
+        raise Refused(_("A release serves from 1 to 100 percent of people."))
+    lock()
+    made = Release.objects.create(
+        revision=revision, share=share, actor=actor.name, reason=_checked(reason), reviewed=reviewed
+    )
+    details = {"share": share, "reviewed": reviewed, "content_hash": revision.content_hash}
+    record("revision.released", actor=actor, subject=f"revision:{revision.number}", reason=made.reason, **details)
+    transaction.on_commit(lambda: signals.released.send_robust(Release, release=made))
+    return made
+
+
+def lock() -> None:
+    """Holds off other saves and releases until the transaction ends."""
+    if connection.vendor == "postgresql":  # SQLite's write transaction is already exclusive
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+
+
+def _begin(actor: Actor) -> Revision | None:
+    actor.require(Duty.EDITOR)
+    lock()
+    return serving.draft_revision()
+
+
+def _commit(parent: Revision | None, new: Snapshot, actor: Actor, reason: str, imported: bool = False) -> Revision:
+    reason, old = _checked(reason), snapshots.of(parent)
+    names = old.changes_to(new)
+    if parent and not names:
+        return parent
+    edits = [row for name in names for row in Edit(*name, old.data(name), new.data(name)).by_row()]
+    rights.require(actor, edits or [Edit(*name, {}, {}) for name in names], old.config, new.config)
+    revision = Revision.objects.create(
+        number=parent.number + 1 if parent else 1,
+        parent=parent,
+        content_hash=new.store(old),
+        actor=actor.name,
+        reason=reason,
+        summary=", ".join(key for _section, key in names[:3]) + (f" +{len(names) - 3}" if names[3:] else ""),
+        imported=imported,
+    )
+    tables.write(edits, revision, actor)
+    details = {"content_hash": revision.content_hash, **_touched(edits)}
+    record("revision.made", actor=actor, subject=f"revision:{revision.number}", reason=reason, **details)
+    transaction.on_commit(lambda: signals.revision_made.send_robust(Revision, revision=revision))
+    return revision
+
+
+def _touched(edits: list[Edit]) -> dict[str, list[str]]:
+    touched: dict[str, list[str]] = {}
+    for edit in edits:
+        kind = "added" if edit.before is None else "removed" if edit.after is None else "changed"
+        touched.setdefault(kind, []).append(f"{edit.section}:{edit.key}")
+    return touched
+
+
+def _checked(reason: str) -> str:
+    reason = reason.replace("\0", "").encode(errors="replace").decode().strip()
+    if not 0 < len(reason) <= MAX_REASON:
+        raise Refused(_("Give a reason for the change, of up to {limit} characters.").format(limit=MAX_REASON))
+    return reason
+
+
+def _has_unreleased_edits(draft: Revision) -> bool:
+    latest = serving.latest_release()
+    kept = [Revision.objects.filter(imported=True).first(), serving.live_revision(), latest and latest.revision]
+    return draft.content_hash not in {revision.content_hash for revision in kept if revision}

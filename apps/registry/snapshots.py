@@ -1,0 +1,72 @@
+"""A configuration together with the digests of its parts: how revisions are read and written."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from apps.registry import blobs, manifests
+from apps.registry.manifests import Manifest, Name
+from apps.registry.memo import Memo
+from apps.registry.models import Revision
+from remit.policy.schema import SECTIONS, Config, Spec, digest, dump
+
+Data = dict[str, Any]
+
+_specs: Memo[tuple[str, str], Spec] = Memo(50_000)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    config: Config
+    manifest: Manifest
+
+    def spec(self, name: Name) -> Spec | None:
+        spec: Spec | None = getattr(self.config, name[0]).get(name[1])
+        return spec
+
+    def data(self, name: Name) -> Data | None:
+        spec = self.spec(name)
+        return None if spec is None else dump(spec)
+
+    def followed_by(self, config: Config) -> "Snapshot":
+        """Only the parts that are not this snapshot's own objects are hashed."""
+        manifest = {}
+        for section in SECTIONS:
+            own = getattr(self.config, section)
+            for key, spec in getattr(config, section).items():
+                manifest[section, key] = self.manifest[section, key] if own.get(key) is spec else digest(dump(spec))
+        return Snapshot(config, manifest)
+
+    def changes_to(self, other: "Snapshot") -> list[Name]:
+        return sorted({name for name, _ in self.manifest.items() ^ other.manifest.items()})
+
+    def store(self, parent: "Snapshot") -> str:
+        """Writes what the parent lacks, and returns the content hash."""
+        new = self.manifest.items() - parent.manifest.items()
+        blobs.write({part: json.dumps(self.data(name), ensure_ascii=False) for name, part in new})
+        return manifests.write(self.manifest, parent.manifest)
+
+
+def of(revision: Revision | None) -> Snapshot:
+    return at(revision.content_hash if revision else None)
+
+
+@lru_cache(maxsize=16)
+def at(content_hash: str | None) -> Snapshot:
+    manifest = manifests.read(content_hash)
+    specs = _specs.get(((section, part) for (section, _), part in manifest.items()), _parse)
+    sections: dict[str, Any] = {section: {} for section in SECTIONS}
+    for (section, key), part in sorted(manifest.items()):
+        sections[section][key] = specs[section, part]
+    return Snapshot(Config.model_construct(**sections), manifest)
+
+
+def hash_of(config: Config) -> str:
+    """The content hash that a revision of this configuration has, with no database."""
+    return manifests.build(at(None).followed_by(config).manifest)[0]
+
+
+def _parse(wanted: set[tuple[str, str]]) -> dict[tuple[str, str], Spec]:
+    texts = blobs.read({part for _, part in wanted})
+    return {(section, part): SECTIONS[section].model_validate(json.loads(texts[part])) for section, part in wanted}

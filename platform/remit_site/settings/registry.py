@@ -1,0 +1,3 @@
+"""What the registry takes from the apps above it."""
+
+REMIT_ENCODER = "apps.knowledge.search.encoder"  # ranks the candidates of POST /api/v1/explain
