@@ -22,6 +22,10 @@ class Failure(Exception):
         self.code, self.message = code, message
 
 
+class Interruption(Exception):
+    """Ends the session rather than the call, so it passes through every implementation."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     data: Any = None  # plain JSON data; a table is a list of objects

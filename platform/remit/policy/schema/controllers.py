@@ -7,10 +7,12 @@ from pydantic import AliasChoices, Field, JsonValue, model_validator
 
 from remit.language import gettext as _
 from remit.policy.schema.base import JsonSchema, Key, Keys, KeysOrEvery, Regex, Spec, Text, Texts, Url
+from remit.policy.schema.expressions import ErrorName, Expression, Expressions
 from remit.policy.schema.steps import BrowserStep
 from remit.policy.schema.traffic import Method, RequestPattern, UrlPath
 
 BROWSER_CORE = "browser_core"
+REQUEST_KEYS = frozenset({"user_id", "roles", "system", "request_id", "today"})  # the read-only layer of context
 PLACEHOLDER = re.compile(r"\{([^\W\d][\w.-]*)\}")
 ActionGroup = Literal["read", "navigate", "interact", "tabs"]
 
@@ -23,6 +25,7 @@ class HttpCall(Spec):
     form: dict[Text, JsonValue] | None = None
     headers: dict[Text, Text] = {}
     secret: Key | None = None  # a stored secret, which headers take as {secret}; left out: the person's login
+    auth: Literal["cookies", "basic", "none"] = "cookies"  # how the person's login is sent, if there is no secret
 
     @model_validator(mode="after")
     def _has_one_body(self) -> Self:
@@ -35,6 +38,20 @@ class McpCall(Spec):
     url: Url
     tool: Text
     secret: Key | None = None  # sent as a bearer token
+
+
+class ContextAccess(Spec):
+    """What a controller may see and keep of a conversation, besides its `required_context`."""
+
+    reads: Texts = []  # keys of business data that it may read if they are there
+    writes: dict[Text, Expression | None] = {}  # keys that it may write, each from `result` or else by its own code
+    history: int = Field(default=0, ge=0, le=50)  # how many of the latest exchanges in its system it is given
+
+    @model_validator(mode="after")
+    def _leaves_the_request_alone(self) -> Self:
+        if taken := sorted(REQUEST_KEYS & self.writes.keys()):
+            raise ValueError(_("{key} belongs to the request, and cannot be written.").format(key=taken[0]))
+        return self
 
 
 class Offer(Spec):
@@ -50,6 +67,7 @@ class Offer(Spec):
     allowed_business_systems: KeysOrEvery
     allowed_roles: KeysOrEvery | None = None  # left out: all of the system's roles
     parameters: JsonSchema = Field(default={}, validation_alias=AliasChoices("parameters", "input_schema"))
+    answer: Text = ""  # how the planner words a result, with {placeholders} from it and from the arguments
 
 
 class Controller(Offer):
@@ -59,8 +77,13 @@ class Controller(Offer):
     danger_level: Literal["low", "medium", "high"] = "medium"
     approver_role: Key | None = None  # someone with this role approves each call, in place of the requester
     output_schema: JsonSchema = {}
-    preconditions: Texts = []  # CEL
+    preconditions: Expressions = []  # over args, context and request; a trailing "// comment" words the refusal
     required_context: Texts = []
+    context: ContextAccess = ContextAccess()
+    masked: Texts = []  # fields, at any depth, that are hidden in its result and in the context that it reads
+    ambiguous: Texts = []  # parameters that may be given as a list of candidates
+    fails_when: dict[ErrorName, Expression] = {}  # for a system that reports errors inside a good response
+    result: Expression | None = None  # reshapes `result` before it is checked against output_schema
     timeout_ms: int = Field(default=30_000, gt=0, le=3_600_000)
     retries: int = Field(default=0, ge=0, le=10)
     idempotent: bool = False

@@ -1,0 +1,42 @@
+"""CEL expressions, as preconditions and workflows use them."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, StringConstraints
+
+from remit.language import gettext as _
+from remit.policy.schema.base import Text
+
+if TYPE_CHECKING:
+    from cel import Program
+
+MAX_LENGTH = 2000
+
+
+@lru_cache(maxsize=16384)
+def compile_expression(source: str) -> "Program":
+    import cel  # half a second, which a configuration with no expression need not pay
+
+    return cel.compile(source)
+
+
+def check_expression(source: str) -> str:
+    if len(source) > MAX_LENGTH:
+        raise ValueError(_("An expression can have up to {limit} characters.").format(limit=MAX_LENGTH))
+    try:
+        compile_expression(source)
+    except ValueError as error:
+        detail = str(error).partition("ERROR: <input>:")[2].partition("\n")[0]
+        raise ValueError(
+            _('"{source}" is not a CEL expression: {detail}').format(source=source, detail=detail)
+        ) from None
+    return source
+
+
+Expression = Annotated[Text, AfterValidator(check_expression)]
+Expressions = Annotated[list[Expression], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]  # one that CEL can refer to
+ErrorName = Literal[
+    "INVALID_PARAM", "PERMISSION_DENIED", "NOT_FOUND", "UPSTREAM_TIMEOUT", "UPSTREAM_ERROR", "RATE_LIMITED"
+]
