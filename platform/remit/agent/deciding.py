@@ -40,8 +40,13 @@ class Turn(Protocol):
     async def begin_step(self) -> None:
         """Counts a step against the budget, and honours pause, stop and the kill switches."""
 
-    async def call(self, key: str, arguments: dict[str, Any], *, decided_on: Assembly) -> Outcome:
-        """Gates, executes and traces. A key that was not offered comes here too, to be refused and counted."""
+    async def call(
+        self, key: str, arguments: dict[str, Any], *, decided_on: Assembly, confirm: bool = False
+    ) -> Outcome:
+        """Gates, executes and traces. A key that was not offered comes here too, to be refused and counted.
+
+        With `confirm`, the person approves any write first, as they must when a guess chose it.
+        """
 
     async def may_operate(self, action: str, arguments: dict[str, Any], *, decided_on: Assembly) -> str | None:
         """The gate for one of browser_core's actions: why not, or None to go ahead."""
