@@ -3,8 +3,9 @@
 A save that changes nothing makes none, and returns the draft's revision.
 """
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
@@ -13,13 +14,12 @@ from apps.audit.actor import Actor, Duty
 from apps.audit.log import record
 from apps.registry import rights, serving, signals, snapshots, tables
 from apps.registry.edits import Edit
-from apps.registry.manifests import Name
 from apps.registry.models import Release, Revision
-from apps.registry.snapshots import Data, Snapshot
+from apps.registry.plans import undoing
+from apps.registry.rows import Parts, Plan
+from apps.registry.snapshots import Snapshot
 from remit.errors import Conflict, Refused
-from remit.policy.schema import SECTIONS, Config
-
-Parts = Mapping[Name, Data | None]  # None deletes a part
+from remit.policy.schema import Config
 
 MAX_REASON = 2000
 _LOCK = 0x72656D6974  # the audit log's, which every save also takes: two locks could be taken in either order
@@ -30,19 +30,21 @@ def put_parts(parts: Parts, *, actor: Actor, reason: str) -> Revision:
 
 
 @transaction.atomic
-def edit_draft(change: Callable[[Snapshot], Parts], *, actor: Actor, reason: str) -> Revision:
-    """`change` is called under the lock, so an edit that it works out from the draft loses nobody else's."""
-    from remit.policy.validation import validate
-
+def edit_draft(plan: Plan, *, actor: Actor, reason: str) -> Revision:
+    """The plan is worked out under the lock, so it loses nobody else's edit."""
     parent = _begin(actor)
     draft = snapshots.of(parent)
-    data: dict[str, dict[str, Any]] = {section: dict(getattr(draft.config, section)) for section in SECTIONS}
-    for (section, key), part in change(draft).items():
-        if part is None:
-            data[section].pop(key, None)
-        else:
-            data[section][key] = part
-    return _commit(parent, draft.followed_by(validate(data)), actor, reason)
+    return _commit(parent, draft.with_parts(plan(draft)), actor, reason)
+
+
+def revert(revision: Revision, *, actor: Actor, reason: str) -> Revision:
+    """Takes back one save, as a new revision."""
+    return edit_draft(partial(undoing.revert, revision), actor=_able_to_undo(actor), reason=reason)
+
+
+def return_to(revision: Revision, *, actor: Actor, reason: str) -> Revision:
+    """Makes the draft equal to an earlier revision, as a new one."""
+    return edit_draft(partial(undoing.return_to, revision), actor=_able_to_undo(actor), reason=reason)
 
 
 @transaction.atomic
@@ -90,6 +92,11 @@ def lock() -> None:
     if connection.vendor == "postgresql":  # SQLite's write transaction is already exclusive
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
+
+
+def _able_to_undo(actor: Actor) -> Actor:
+    """An approver may take any change back, though not write one."""
+    return replace(actor, duties=actor.duties | {Duty.EDITOR}, systems=None) if actor.has(Duty.APPROVER) else actor
 
 
 def _begin(actor: Actor) -> Revision | None:

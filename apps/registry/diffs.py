@@ -5,6 +5,7 @@ Show it with `{% include "registry/diff.html" with changes=… %}`, and link `re
 
 import difflib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -16,7 +17,8 @@ from apps.registry import blobs, manifests
 from apps.registry.edits import Edit
 from apps.registry.models import TABLES, Revision
 from apps.registry.sentences import describe
-from apps.registry.snapshots import Data
+from apps.registry.snapshots import Data, Snapshot
+from remit.config_files import to_yaml
 from remit.policy.schema import SECTIONS
 
 _MARKS = {"+": "added", "-": "removed", "@": "gap"}
@@ -57,16 +59,23 @@ class PartChange:
         return [(_MARKS.get(line[:1], "same"), line) for line in self.yaml_diff.split("\n")]
 
     def _yaml(self, data: Data | None) -> list[str]:
-        from remit.config_files import to_yaml
-
         return [] if data is None else to_yaml({self.key: data}).splitlines()
 
 
 def between(old: Revision | None, new: Revision | None) -> list[PartChange]:
     before, after = manifests.differences(old.content_hash if old else None, new.content_hash if new else None)
     parts = {digest: json.loads(text) for digest, text in blobs.read({*before.values(), *after.values()}).items()}
-    order = list(SECTIONS)
     return [
         PartChange(*name, parts.get(before.get(name, "")), parts.get(after.get(name, "")))
-        for name in sorted(before | after, key=lambda name: (order.index(name[0]), name[1]))
+        for name in _in_order(before | after)
     ]
+
+
+def between_snapshots(old: Snapshot, new: Snapshot) -> list[PartChange]:
+    """For a change that is not saved yet."""
+    return [PartChange(*name, old.data(name), new.data(name)) for name in _in_order(old.changes_to(new))]
+
+
+def _in_order(names: Iterable[manifests.Name]) -> list[manifests.Name]:
+    order = list(SECTIONS)
+    return sorted(names, key=lambda name: (order.index(name[0]), name[1]))

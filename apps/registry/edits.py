@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from apps.registry.snapshots import Data
+from remit.policy.schema import SECTIONS, Case, Spec
 
 
 class Edit(NamedTuple):
@@ -32,3 +33,7 @@ def cases_of(suite: Data | None) -> dict[str, Data]:
 
 def without_cases(suite: Data | None) -> Data | None:
     return None if suite is None else {field: value for field, value in suite.items() if field != "cases"}
+
+
+def spec_of(section: str) -> type[Spec]:
+    return Case if section == "cases" else SECTIONS[section]

@@ -8,10 +8,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from apps.registry.edits import Edit
+from apps.registry.edits import Edit, spec_of
 from apps.registry.labels import LEFT_OUT, label_of
 from apps.registry.models import TABLES
-from remit.policy.schema import SECTIONS, Case
 
 _MOST = 30
 # For a system's lists: what is said of the items that were added, and of those that were removed.
@@ -78,6 +77,6 @@ def _short(value: Any) -> str:
 
 
 def _default(section: str, field: str) -> Any:
-    info = SECTIONS.get(section, Case).model_fields.get(field)
+    info = spec_of(section).model_fields.get(field)
     default = None if info is None or info.is_required() else info.get_default(call_default_factory=True)
     return {} if hasattr(default, "model_dump") else default

@@ -1,6 +1,7 @@
 """A configuration together with the digests of its parts: how revisions are read and written."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -10,6 +11,7 @@ from apps.registry.manifests import Manifest, Name
 from apps.registry.memo import Memo
 from apps.registry.models import Revision
 from remit.policy.schema import SECTIONS, Config, Spec, digest, dump
+from remit.policy.validation import validate
 
 Data = dict[str, Any]
 
@@ -28,6 +30,16 @@ class Snapshot:
     def data(self, name: Name) -> Data | None:
         spec = self.spec(name)
         return None if spec is None else dump(spec)
+
+    def with_parts(self, parts: Mapping[Name, Data | None]) -> "Snapshot":
+        """Raises InvalidConfig. None deletes a part."""
+        data: dict[str, dict[str, Any]] = {section: dict(getattr(self.config, section)) for section in SECTIONS}
+        for (section, key), part in parts.items():
+            if part is None:
+                data[section].pop(key, None)
+            else:
+                data[section][key] = part
+        return self.followed_by(validate(data))
 
     def followed_by(self, config: Config) -> "Snapshot":
         """Only the parts that are not this snapshot's own objects are hashed."""

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.registry.api.config import ConfigView
+from apps.registry.api.explain import ExplainView
+
+urlpatterns = [
+    path("config", ConfigView.as_view(), name="api-config"),
+    path("explain", ExplainView.as_view(), name="api-explain"),
+]
