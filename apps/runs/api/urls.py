@@ -1,3 +1,22 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.runs.api import halts, logins, sessions
+
+urlpatterns = [
+    path("sessions", sessions.Sessions.as_view()),
+    path("sessions/<uuid:id>", sessions.session),
+    path("sessions/<uuid:id>/messages", sessions.messages),
+    path("sessions/<uuid:id>/reply", sessions.reply),
+    path("sessions/<uuid:id>/stop", sessions.stop),
+    path("sessions/<uuid:id>/pause", sessions.pause, {"paused": True}),
+    path("sessions/<uuid:id>/resume", sessions.pause, {"paused": False}),
+    path("sessions/<uuid:id>/feedback", sessions.feedback),
+    path("sessions/<uuid:id>/table.<str:kind>", sessions.table),
+    path("steps/<int:id>/screenshot", sessions.screenshot, name="api-step-screenshot"),
+    path("approvals", sessions.Approvals.as_view()),
+    path("approvals/<int:id>", sessions.approval),
+    path("kill-switches", halts.Halts.as_view()),
+    path("kill-switches/<int:id>", halts.lift),
+    path("logins", logins.Logins.as_view()),
+    path("logins/<str:system>", logins.Login.as_view()),
+]

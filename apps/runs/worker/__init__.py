@@ -1,0 +1,1 @@
+"""Runs sessions: claims their rows, hosts the engine, and stores what it does."""
