@@ -1,0 +1,148 @@
+"""Which controller a request is for. Pure and synchronous, so that sessions and quick evals decide alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from remit.capabilities.arguments import extract
+from remit.capabilities.candidates import widened
+from remit.capabilities.intents import systems
+from remit.capabilities.intents.objections import means_otherwise
+from remit.capabilities.intents.ranking import CLEAR, MAX_REQUEST, Candidate, Ranker, matched_pattern
+from remit.knowledge.ports import Encoder
+from remit.policy.assembly import Assembly
+from remit.policy.compiled import Policy
+from remit.policy.schema import BROWSER_CORE, Controller, Offer, Workflow
+
+__all__ = ["Candidate", "Intents", "Plan", "offers_of"]
+
+MENU_BEST, MENU_MOST = 6, 8
+RIVAL = 0.8  # a runner-up with this share of the best one's odds makes the request unclear
+LEAD = 0.05  # the confidence by which another system must be ahead, for the session to turn to it
+
+_rankers: WeakKeyDictionary[Assembly, dict[bool, Ranker]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Plan:
+    direct: str | None = None  # the controller or workflow to run, if one clearly matches
+    candidates: list[Candidate] = field(default_factory=list)
+    arguments: dict[str, Any] = field(default_factory=dict)
+    missing: list[str] = field(default_factory=list)  # required parameters that the rules could not fill
+    unread: bool = False  # the request says more than the rules understood, and a parameter is free to take it
+    by_hand: str | None = None  # it clearly matches a permission that has no implementation
+    withheld: str | None = None  # it clearly matches something that this person does not hold here
+
+
+def offers_of(assembly: Assembly) -> dict[str, Offer]:
+    offers: dict[str, Offer] = {**assembly.controllers, **assembly.workflows}
+    offers.pop(BROWSER_CORE, None)
+    return offers
+
+
+class Intents:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+
+    def rank(self, assembly: Assembly, request: str) -> list[Candidate]:
+        """All that the assembly holds, best first. A confidence under 0.5 means "probably not this"."""
+        return self._ranker(assembly).rank(request, self._encoder)
+
+    def menu(self, assembly: Assembly, request: str) -> dict[str, Offer]:
+        """The few runnable ones that suit the request, each with its dependencies."""
+        offers = self._ranker(assembly).offers
+        keys: list[str] = []
+        for key in [key for key, _confidence in self.rank(assembly, request) if _runs(offers[key])][:MENU_BEST]:
+            wanted = [k for k in _with_dependencies(key, offers) if k not in keys and _runs(offers[k])]
+            if not keys or len(keys) + len(wanted) <= MENU_MOST:
+                keys += wanted
+        return {key: widened(offers[key]) for key in keys}
+
+    def plan(self, assembly: Assembly, request: str, policy: Policy | None = None) -> Plan:
+        """With the policy, a request for something withheld is recognised, and not taken for its nearest neighbour."""
+        request = request[:MAX_REQUEST]
+        candidates = self.rank(assembly, request)
+        key = self._match(assembly, request, policy)
+        if key is None:
+            return Plan(candidates=candidates)
+        if key in assembly.withheld:
+            return Plan(candidates=candidates, withheld=key)
+        offer = self._ranker(assembly).offers[key]
+        if not _runs(offer):
+            return Plan(candidates=candidates, by_hand=key)
+        names = systems.names_of(assembly.system or "", policy.systems.get(assembly.system or "") if policy else None)
+        found = extract(offer, request, matched_pattern(offer, request), names)
+        return Plan(key, candidates, found.arguments, found.missing, found.unread)
+
+    def choose_system(self, policy: Policy, assembly: Assembly, request: str) -> str | None:
+        """Another system that this person may use and that the request is plainly for."""
+        request = request[:MAX_REQUEST]
+        usable = policy.usable_systems(assembly.roles)
+        if usable in ([], [assembly.system]):
+            return None
+        if addressed := systems.addressed(policy, usable, request):
+            return None if addressed == assembly.system else addressed
+        named = systems.mentioned(policy, usable, request)
+        if assembly.system in named or self._match(assembly, request, policy):
+            return None
+        if len(named) == 1:
+            return named[0]
+        others = named or systems.likeliest(policy, [key for key in usable if key != assembly.system], request)
+        return self._clearest_of(policy, assembly, others, request)
+
+    def _clearest_of(self, policy: Policy, here: Assembly, others: list[str], request: str) -> str | None:
+        confidence = {}
+        for system in others:
+            there = policy.at_home(system, here.roles)
+            key = self._match(there, request, policy)
+            if key and key not in there.withheld:
+                confidence[system] = dict(self.rank(there, request))[key]
+        rivals = [*confidence.values(), *(best.confidence for best in self.rank(here, request)[:1])]
+        best = max(confidence, key=confidence.__getitem__, default=None)
+        return best if best and confidence[best] >= max([CLEAR, *sorted(rivals)[:-1]]) + LEAD else None
+
+    def _match(self, assembly: Assembly, request: str, policy: Policy | None) -> str | None:
+        ranker = self._ranker(assembly, policy if assembly.withheld else None)
+        ranked = ranker.rank(request, self._encoder)
+        if not ranked or ranked[0].confidence < CLEAR:
+            return None
+        key, offer = ranked[0].key, ranker.offers[ranked[0].key]
+        if matched_pattern(offer, request):
+            return key
+        if len(ranked) > 1 and _odds(ranked[1]) > _odds(ranked[0]) * RIVAL:
+            return None
+        return None if means_otherwise(request, key, offer, _writes(offer, assembly)) else key
+
+    def _ranker(self, assembly: Assembly, with_withheld: Policy | None = None) -> Ranker:
+        rankers, kind = _rankers.setdefault(assembly, {}), with_withheld is not None
+        if kind not in rankers:
+            offers = offers_of(assembly)
+            if with_withheld:
+                declared = {**with_withheld.config.controllers, **with_withheld.config.workflows}
+                offers |= {key: declared[key] for key in assembly.withheld if key != BROWSER_CORE}
+            rankers[kind] = Ranker(offers)
+        return rankers[kind]
+
+
+def _odds(candidate: Candidate) -> float:
+    return candidate.confidence / max(1 - candidate.confidence, 1e-4)
+
+
+def _runs(offer: Offer) -> bool:
+    return not isinstance(offer, Controller) or offer.implementation is not None
+
+
+def _writes(offer: Offer, assembly: Assembly) -> bool:
+    if isinstance(offer, Workflow):
+        return any(called.writes for step in offer.calls() if (called := assembly.controllers.get(step.call or "")))
+    return isinstance(offer, Controller) and offer.writes
+
+
+def _with_dependencies(key: str, offers: Mapping[str, Offer]) -> list[str]:
+    keys = [key]
+    for known in keys:
+        offer = offers[known]
+        needs = offer.depends_on if isinstance(offer, Controller) else []
+        keys += [needed for needed in needs if needed in offers and needed not in keys]
+    return keys

@@ -1,0 +1,97 @@
+"""Ranks a set of controllers and workflows for a request: rules first, then the classifier."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from remit.capabilities.intents.classifier import Classifier, background
+from remit.capabilities.intents.wording import purpose
+from remit.knowledge.ports import Encoder, Vectors
+from remit.policy.schema import Offer
+from remit.policy.schema.base import compile_regex
+
+CLEAR = 0.5  # the confidence below which the answer is "none of these"
+FORCED = 0.6  # the least confidence of a candidate whose pattern matches
+MAX_REQUEST = 2000  # characters that are read
+MAX_EXAMPLES = 50
+_BATCH = 256
+
+# Kept for the process and by content, so that sessions and revisions share the work.
+_vectors: LRUCache[tuple[str, str], Vectors] = LRUCache(30_000)
+_classifiers: LRUCache[tuple[str, tuple[tuple[str, ...], ...]], Classifier] = LRUCache(128)
+_lock = Lock()
+regex = lru_cache(maxsize=8192)(compile_regex)
+
+
+class Candidate(NamedTuple):
+    key: str
+    confidence: float
+
+
+def texts_of(key: str, offer: Offer) -> tuple[str, ...]:
+    """What a request for it is like: its purpose, its key as words, and its examples."""
+    stem = next((key.removeprefix(f"{s}_") for s in offer.allowed_business_systems if key.startswith(f"{s}_")), key)
+    name = re.sub(r"[_.-]+", " ", " ".join([stem, *offer.intent_tags]))
+    texts = (purpose(offer.description), " ".join(dict.fromkeys(name.split())), *offer.examples[:MAX_EXAMPLES])
+    return tuple(text[:MAX_REQUEST] for text in texts if text.strip()) or (key,)
+
+
+def matched_pattern(offer: Offer, request: str) -> Any:
+    return next(filter(None, (regex(pattern).search(request) for pattern in offer.patterns)), None)
+
+
+class Ranker:
+    def __init__(self, offers: Mapping[str, Offer]) -> None:
+        self.offers = offers
+        self._groups = tuple(texts_of(key, offer) for key, offer in offers.items())
+        self._patterned = [key for key, offer in offers.items() if offer.patterns]
+
+    def rank(self, request: str, encoder: Encoder) -> list[Candidate]:
+        request = request.strip()[:MAX_REQUEST]
+        if not (self.offers and request):
+            return []
+        scores = self._classifier(encoder).scores(request, _embed(encoder, [request])[0])
+        bar = _bar(len(self._groups[int(np.argmax(scores))]))
+        confidence = {key: _confidence(score, bar) for key, score in zip(self.offers, scores, strict=True)}
+        for key in self._patterned:
+            if matched_pattern(self.offers[key], request):
+                confidence[key] = FORCED + (1 - FORCED) * confidence[key]
+        return [Candidate(key, round(confidence[key], 4)) for key in sorted(confidence, key=lambda k: -confidence[k])]
+
+    def _classifier(self, encoder: Encoder) -> Classifier:
+        content = (encoder.name, self._groups)
+        with _lock:
+            classifier = _classifiers.get(content)
+        if classifier is None:
+            texts = [*(text for group in self._groups for text in group), *background()]
+            classifier = Classifier(self._groups, _embed(encoder, texts))
+            with _lock:
+                _classifiers[content] = classifier
+        return classifier
+
+
+def _bar(texts: int) -> float:
+    """The score that counts as a match. More examples raise every score, those of off-topic requests too."""
+    return min(0.13 + 0.07 * math.log(max(texts, 2)), 0.34)
+
+
+def _confidence(score: float, bar: float) -> float:
+    return 1 / (1 + math.exp(min(3 * (bar - score) / bar, 50)))
+
+
+def _embed(encoder: Encoder, texts: Sequence[str]) -> Vectors:
+    with _lock:
+        known = {text: _vectors[encoder.name, text] for text in texts if (encoder.name, text) in _vectors}
+    new = [text for text in dict.fromkeys(texts) if text not in known]
+    for start in range(0, len(new), _BATCH):
+        batch = new[start : start + _BATCH]
+        known.update(zip(batch, encoder.embed(batch), strict=True))
+    with _lock:
+        _vectors.update(((encoder.name, text), known[text]) for text in new)
+    return np.array([known[text] for text in texts], dtype=np.float32)
