@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 from typing import Any
 
+from axes.utils import reset
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
@@ -19,6 +20,10 @@ from remit.policy.schema.base import Keys
 
 GRANTS = ("roles", "duties", "systems", "is_superuser", "is_active")
 _KEYS = TypeAdapter[list[str]](Keys)
+
+
+def new_password() -> str:
+    return secrets.token_urlsafe(12)
 
 
 def find_user(name: str) -> User:
@@ -59,6 +64,8 @@ def change_user(user: User, *, actor: Actor, reason: str = "", **fields: Any) ->
     for name, value in fields.items():
         setattr(user, name, value)
     _save(user)
+    if before["is_superuser"] and before["is_active"]:
+        _keep_an_administrator()
     if (after := _grants(user)) != before:
         action = "account.self_granted" if actor.user_id == user.pk else "account.granted"
         record(action, actor=actor, subject=f"person:{user.username}", reason=reason, before=before, after=after)
@@ -70,6 +77,8 @@ def remove_user(user: User, *, actor: Actor, reason: str = "") -> None:
     actor.require()
     record("account.removed", actor=actor, subject=f"person:{user.username}", reason=reason, before=_grants(user))
     user.delete()
+    if user.is_superuser and user.is_active:
+        _keep_an_administrator()
 
 
 @transaction.atomic
@@ -77,6 +86,7 @@ def set_password(user: User, password: str, *, actor: Actor) -> None:
     require_self(user, actor)
     user.set_password(password)
     user.save(update_fields=["password"])
+    reset(username=user.username)
     record("account.password_set", actor=actor, subject=f"person:{user.username}")
 
 
@@ -101,6 +111,11 @@ def require_self(user: User, actor: Actor) -> None:
     """Passes for the person themselves and for an administrator."""
     if actor.user_id != user.pk:
         actor.require()
+
+
+def _keep_an_administrator() -> None:
+    if not User.objects.filter(is_superuser=True, is_active=True).exists():
+        raise Refused(_("This is the last administrator. Make another one first."))
 
 
 def _grants(user: User) -> dict[str, Any]:

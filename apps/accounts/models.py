@@ -27,6 +27,7 @@ class User(AbstractBaseUser):
     systems = models.JSONField(_("own systems"), default=list, blank=True)  # limits an editor; empty is no limit
     is_superuser = models.BooleanField(_("administrator"), default=False)
     is_active = models.BooleanField(_("active"), default=True)
+    openid_subject = models.CharField(max_length=255, blank=True, db_index=True, editable=False)
     language = models.CharField(_("language"), max_length=10, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
 

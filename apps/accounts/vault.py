@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.accounts.actions import require_self
-from apps.accounts.encryption import decrypt, encrypt
+from apps.accounts.encryption import add_key, decrypt, encrypt
 from apps.accounts.models import SavedLogin, Secret, User
 from apps.audit.actor import Actor
 from apps.audit.log import record
@@ -65,9 +65,10 @@ def forget_login(user: User, system: str, *, actor: Actor) -> None:
 
 
 @transaction.atomic
-def encrypt_again(*, actor: Actor) -> int:
-    """Moves everything to the newest key, and says how many values that was."""
+def rotate_key(*, actor: Actor) -> int:
+    """Moves everything to a new key, and says how many values that was."""
     actor.require()
+    add_key()
     count = 0
     for model in (Secret, SavedLogin):
         for pk, encrypted in model.objects.select_for_update().values_list("pk", "encrypted"):

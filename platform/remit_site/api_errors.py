@@ -10,8 +10,11 @@ from remit.errors import Conflict, Forbidden, Refused, Unavailable
 _STATUS = ((Forbidden, 403), (Conflict, 409), (Unavailable, 503), (Refused, 400))
 
 
+def status_of(refusal: Refused) -> int:
+    return next(status for kind, status in _STATUS if isinstance(refusal, kind))
+
+
 def answer(error: Exception, context: dict[str, Any]) -> Response | None:
-    for kind, status in _STATUS:
-        if isinstance(error, kind):
-            return Response({"detail": str(error)}, status=status)
+    if isinstance(error, Refused):
+        return Response({"detail": str(error)}, status=status_of(error))
     return exception_handler(error, context)

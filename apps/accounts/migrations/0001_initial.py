@@ -34,6 +34,7 @@ class Migration(migrations.Migration):
                 ("systems", models.JSONField(blank=True, default=list, verbose_name="own systems")),
                 ("is_superuser", models.BooleanField(default=False, verbose_name="administrator")),
                 ("is_active", models.BooleanField(default=True, verbose_name="active")),
+                ("openid_subject", models.CharField(blank=True, db_index=True, editable=False, max_length=255)),
                 ("language", models.CharField(blank=True, max_length=10, verbose_name="language")),
                 ("time_zone", models.CharField(blank=True, max_length=64, verbose_name="time zone")),
             ],

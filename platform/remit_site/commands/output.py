@@ -20,6 +20,13 @@ def print_json(data: Any) -> None:
     click.echo(json.dumps(data, ensure_ascii=False, default=str))
 
 
+def report(as_json: bool, data: Any, text: str) -> None:
+    if as_json:
+        print_json(data)
+    else:
+        click.echo(text)
+
+
 def report_refusal(ctx: click.Context, refusal: Refused) -> None:
     click.echo(f"Error: {refusal}", err=True)
     if ctx.meta.get("json"):

@@ -7,8 +7,10 @@ REMIT_HOME = HOME
 HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_KEY = env.str("REMIT_SECRET_KEY", "") or private_key(HOME / "secret.key")
-# The first encrypts; all decrypt.
-REMIT_ENCRYPTION_KEYS = env.list("REMIT_ENCRYPTION_KEYS", default=[]) or private_key(HOME / "encryption.keys").split()
+REMIT_ENCRYPTION_KEYS = env.list("REMIT_ENCRYPTION_KEYS", default=[])
+REMIT_ENCRYPTION_KEY_FILE = HOME / "encryption.keys"
+if not REMIT_ENCRYPTION_KEYS:
+    private_key(REMIT_ENCRYPTION_KEY_FILE)
 
 _SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",

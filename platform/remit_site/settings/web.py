@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
-from remit_site.settings.environment import env
+from remit_site.settings.environment import HOME, env
 
 _SITE = Path(__file__).parent.parent
 
 DEBUG = env.bool("REMIT_DEBUG", False)
-REMIT_URL = env.str("REMIT_URL", "http://127.0.0.1:8000").rstrip("/")
+# `remit up` leaves its address in the data folder, for the commands that run beside it.
+_address = HOME / "address"
+REMIT_URL = env.str("REMIT_URL", _address.read_text() if _address.exists() else "http://127.0.0.1:8000").rstrip("/")
 ALLOWED_HOSTS = env.list("REMIT_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
 
 # Highest layer first, so that an app's templates override those below it, and Unfold's.
@@ -28,7 +30,9 @@ INSTALLED_APPS = [
     "simple_history",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "django_celery_beat",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -38,8 +42,11 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "apps.accounts.preferences.PreferencesMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "remit_site.refusals.RefusalMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "remit_site.urls"
 TEMPLATES = [
@@ -58,10 +65,6 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = "/"
-LOGOUT_REDIRECT_URL = "login"
 # Cookies ignore ports, and business systems on the same host may be Django sites too.
 SESSION_COOKIE_NAME = "remit_session"
 
@@ -78,12 +81,21 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.LimitOffsetPagination",
+    "DEFAULT_PAGINATION_CLASS": "remit_site.pagination.Pages",
     "PAGE_SIZE": 50,
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": env.str("REMIT_API_RATE", "6000/minute")},
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "remit_site.api_errors.answer",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Remit API", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Remit API",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/remit/icon.svg",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
+}
 
 LOGGING = {
     "version": 1,

@@ -2,11 +2,17 @@
 
 from remit_site.settings.environment import HOME, env
 
-CELERY_BROKER_URL = env.str("REMIT_BROKER_URL", "") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_URL = env.str("REMIT_BROKER_URL", "") or None
+CELERY_BROKER_TRANSPORT = None if CELERY_BROKER_URL else "remit_site.broker:Transport"
+REMIT_BROKER_FILE = HOME / "broker.sqlite3"
+REMIT_WEB_WORKERS = env.int("REMIT_WEB_WORKERS", 2)
+REMIT_SESSION_WORKERS = env.int("REMIT_SESSION_WORKERS", 8)
+REMIT_BACKGROUND_WORKERS = env.int("REMIT_BACKGROUND_WORKERS", 3)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # Sessions have workers of their own, so that one that waits for a person holds up no eval or indexing.

@@ -1,0 +1,77 @@
+"""The long-running parts of Remit. Each blocks until it is told to stop."""
+
+import gc
+from typing import Any
+
+from django.conf import settings
+
+
+def web(bind: str) -> None:
+    from django.core.wsgi import get_wsgi_application
+    from django.urls import get_resolver
+    from gunicorn.app.base import BaseApplication
+
+    options = {
+        "bind": bind,
+        "workers": settings.REMIT_WEB_WORKERS,
+        "worker_class": "gthread",
+        "threads": 8,
+        "preload_app": True,
+        "graceful_timeout": 3,
+        "timeout": 120,
+        "loglevel": "warning",
+        "control_socket_disable": True,
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            application = get_wsgi_application()
+            get_resolver().resolve("/healthz")  # imports every view now, not during someone's first request
+            _share_memory()
+            return application
+
+    Server().run()
+
+
+def sessions() -> None:
+    from remit.agent.navigator import preload
+
+    preload()
+    _work("sessions", settings.REMIT_SESSION_WORKERS)
+
+
+def background() -> None:
+    _work("background", settings.REMIT_BACKGROUND_WORKERS)
+
+
+def scheduler() -> None:
+    from remit_site.celery import app
+
+    app.start(["--quiet", "beat", "--loglevel", settings.LOGGING["root"]["level"]])
+
+
+def models() -> None:
+    from apps.knowledge.model_service import serve
+
+    serve()
+
+
+def _work(queue: str, processes: int) -> None:
+    from remit_site.celery import app
+
+    app.loader.import_default_modules()
+    _share_memory()
+    arguments = ["--queues", queue, "--concurrency", str(processes), "--hostname", f"{queue}@%h"]
+    app.start(["--quiet", "worker", *arguments, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+def _share_memory() -> None:
+    """Before forking: the collector would otherwise touch, and so copy, every imported object in every child."""
+    from django.db import connections
+
+    connections.close_all()
+    gc.freeze()
