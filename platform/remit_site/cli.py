@@ -13,6 +13,7 @@ COMMANDS = {
     "demo": "Run everything with the sample company.",
     "user": "Add and change accounts.",
     "secret": "Store secrets and rotate their key.",
+    "login": "Sign in to a system by hand, and save the browser's state.",
     "config": "Check, import and export the configuration.",
     "controller": "Import, scaffold and test controllers.",
     "kb": "Add, search and remove documents.",
