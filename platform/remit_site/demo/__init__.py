@@ -1,0 +1,1 @@
+"""Sets Remit up for the sample company, through the same actions as any other user."""

@@ -1,0 +1,77 @@
+"""The first start: the editor connects the company and makes a few changes, which are scored like any others.
+
+Each change is saved and released in one transaction and is recognised by its reason, so an interrupted start resumes.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django.db import transaction
+
+from apps.accounts.actions import find_user
+from apps.audit.actor import Actor
+from apps.knowledge.actions import add_documents
+from apps.registry import actions, serving
+from apps.registry.models import Revision
+from remit.policy.schema import Config, dump
+from remit.policy.validation import validate
+from remit_demo.configuration import MANUALS, repoint, sample_config
+
+CONNECT = "Connect the CRM, the ERP and the OA system"
+PURCHASES = "Let the warehouse list its purchase orders"
+PRICES = "Only sales managers may change a price"
+WRONG_MOUNT = "Give the ERP the approval rules from the CRM manual"
+UNDO = "Undo the last change: the ERP was answering with the CRM's rules"
+
+
+def connect(origins: Mapping[str, str]) -> None:
+    _once(CONNECT, lambda **why: actions.replace_draft(_first_draft(origins), **why))
+
+
+def is_complete() -> bool:
+    return _made(UNDO)
+
+
+def complete() -> None:
+    """Adds the manuals, and makes the changes that lead to the configuration in `agent_configs`."""
+    if not _made(PURCHASES):
+        for folder in sorted(MANUALS.iterdir()):
+            add_documents(
+                f"kb_{folder.name}", [folder], actor=_editor(), reason=f"Add the {folder.name.upper()} manual"
+            )
+    switches = sample_config().business_systems["erp"].controllers
+    _once(PURCHASES, _setting("business_systems", "erp", controllers=switches))
+    _once(PRICES, _setting("controllers", "crm_price_adjust", allowed_roles=["sales_manager"]))
+    _once(WRONG_MOUNT, _setting("business_systems", "erp", kb_collections=["kb_crm", "kb_erp"]))
+    _once(UNDO, _setting("business_systems", "erp", kb_collections=["kb_erp"]))
+
+
+def _first_draft(origins: Mapping[str, str]) -> Config:
+    """The sample configuration with two oversights."""
+    data = dump(repoint(sample_config(), origins))
+    data["business_systems"]["erp"]["controllers"].remove("erp_purchase_list")
+    data["controllers"]["crm_price_adjust"]["allowed_roles"].append("sales_rep")
+    return validate(data)
+
+
+def _setting(section: str, key: str, **fields: Any) -> Callable[..., Revision]:
+    def save(**why: Any) -> Revision:
+        part = getattr(serving.policy_of(serving.draft_revision()).config, section)[key]
+        return actions.put_parts({(section, key): dump(part) | fields}, **why)
+
+    return save
+
+
+@transaction.atomic
+def _once(reason: str, save: Callable[..., Revision]) -> None:
+    if not _made(reason):
+        editor = _editor()
+        actions.release(save(actor=editor, reason=reason), actor=editor, reason=reason)
+
+
+def _made(reason: str) -> bool:
+    return Revision.objects.filter(reason=reason).exists()
+
+
+def _editor() -> Actor:
+    return find_user("editor").actor
