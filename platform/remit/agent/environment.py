@@ -1,6 +1,9 @@
 """What a session lends to one call of a controller."""
 
-from collections.abc import Mapping, Sequence
+import asyncio
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.cookies import SimpleCookie
 from typing import Any
@@ -21,6 +24,9 @@ class CallEnvironment:
     assembly: Assembly
     system: str
     key: str
+    signing_in: asyncio.Lock  # parallel calls share one browser
+    _preparing_since: float | None = None
+    _seconds_preparing: float = 0
 
     @property
     def base_url(self) -> str:
@@ -28,7 +34,8 @@ class CallEnvironment:
 
     @property
     def seconds_waited(self) -> float:
-        return self.desk.budget.seconds_waited
+        now = time.monotonic()
+        return self.desk.budget.seconds_waited + self._seconds_preparing + now - (self._preparing_since or now)
 
     async def permit(self, request: Request) -> None:
         verdict = await self.surface.guarding.judge_call_request(request, self.assembly, self.key)
@@ -56,10 +63,13 @@ class CallEnvironment:
         if self.desk.policy.systems[self.system].sign_in is None:
             return False
         before = (await self.surface.logins.of(self.system)).state
-        page = self.surface.url
-        await self._turn_to_system(reload=True)
-        if self.surface.url != page:
-            await self.surface.open(page)
+        with self._preparing():
+            async with self.signing_in:
+                if (await self.surface.logins.of(self.system)).state is before:
+                    page = self.surface.url
+                    await self._turn_to_system(reload=True)
+                    if self.surface.url != page:
+                        await self.surface.open(page)
         return (await self.surface.logins.of(self.system)).state is not before
 
     async def credentials(self) -> tuple[str, str]:
@@ -71,7 +81,8 @@ class CallEnvironment:
         return await self.desk.secret(name)
 
     async def run_steps(self, steps: Sequence[BrowserStep], values: Mapping[str, Any]) -> Any:
-        await self._turn_to_system(reload=False)
+        with self._preparing():
+            await self._turn_to_system(reload=False)
         browser, guarding = await self.surface.browser(), self.surface.guarding
         await guarding.refusals()
         try:
@@ -82,6 +93,16 @@ class CallEnvironment:
             if refusals := await guarding.refusals():
                 raise Failure(ErrorCode.PERMISSION_DENIED, refusals[0])
         return data
+
+    @contextmanager
+    def _preparing(self) -> Iterator[None]:
+        """Starting a browser and signing in are not the controller's time."""
+        began = self._preparing_since = time.monotonic()
+        try:
+            yield
+        finally:
+            self._preparing_since = None
+            self._seconds_preparing += time.monotonic() - began
 
     async def _turn_to_system(self, *, reload: bool) -> None:
         if self.surface.assembly.system != self.system:

@@ -20,9 +20,9 @@ def widened(offer: Offer) -> Offer:
 def open_choice(controller: Controller, arguments: Mapping[str, Any]) -> tuple[str, list[Any]] | None:
     """The first ambiguous parameter that was given candidates, with them."""
     for name in controller.ambiguous:
-        if isinstance(values := arguments.get(name), list) and 0 < len(values) <= MOST:
-            if not any(isinstance(value, list) for value in values):
-                return name, values
+        values = arguments.get(name)
+        if isinstance(values, list) and 0 < len(values) <= MOST and not any(isinstance(v, list) for v in values):
+            return name, values
     return None
 
 

@@ -16,7 +16,7 @@ class Environment(Protocol):
 
     @property
     def seconds_waited(self) -> float:
-        """How long this session has waited for people so far, the present wait included. Timeouts leave it out."""
+        """The time spent so far on people and on signing in, the present wait included. Timeouts leave it out."""
 
     async def permit(self, request: Request) -> None:
         """The guard. Call it before every request, and before following each redirect."""

@@ -11,7 +11,8 @@ from remit.capabilities.arguments.phrases import subjects, wording_of
 from remit.capabilities.arguments.reading import TAKEN, Found, Reading, whole
 from remit.capabilities.arguments.slots import Slot
 from remit.capabilities.contract import properties, required
-from remit.policy.schema import Offer
+from remit.capabilities.templates import placeholders
+from remit.policy.schema import Controller, Offer
 
 FEW = 3  # with up to this many parameters, even an optional one is expected to be in the request
 _YES = {"true", "yes", "y", "是", "是的", "对", "要"}
@@ -26,7 +27,8 @@ class Extraction:
 
 
 def slots_of(offer: Offer) -> dict[str, Slot]:
-    needed = required(offer)
+    path = offer.http.path if isinstance(offer, Controller) and offer.http else ""
+    needed = [*required(offer), *(name for name in placeholders(path) if name in properties(offer))]
     schemas = properties(offer) | {name: {} for name in needed if name not in properties(offer)}
     return {name: Slot(name, schema, name in needed) for name, schema in schemas.items()}
 

@@ -28,6 +28,10 @@ _SEVERAL = re.compile(r"\w.*(?:然后|接着|之后再|[，,；;]\s*[再并]|\b(
 _ELLIPTICAL = re.compile(
     r"(?:那么?)?(.{1,30}?)的?呢[?？]?|(?:and |what about |how about )+(?:for )?(.{1,40}?)\??", re.IGNORECASE
 )
+_THIS_RECORD = re.compile(r"这[个张条份]|\bthis\b|\bhere\b", re.IGNORECASE)
+_PRONOUN = re.compile(
+    r"(?<!其)[它他她]|[这那该][个张条份单笔]|刚才|\b(?:it|its|that|this|his|her|their|same)\b", re.IGNORECASE
+)
 _TABS = re.compile(r"标签页|窗口|弹窗|\b(?:tabs?|windows?|pop-?ups?)\b", re.IGNORECASE)
 _CHANGES = {
     "remove": r"删除|删掉|删了|移除|清空|作废|取消|撤销|撤回|\b(?:delete|remove|erase|cancel|void|revoke)\b",
@@ -73,6 +77,14 @@ def ellipsis(text: str) -> str | None:
     """The new value in a follow-up such as "what about Birch?"."""
     match = _ELLIPTICAL.fullmatch(text.strip())
     return match[1] or match[2] if match else None
+
+
+def points_at_something(text: str) -> bool:
+    return bool(_THIS_RECORD.search(text))
+
+
+def refers_back(text: str) -> bool:
+    return bool(_PRONOUN.search(text))
 
 
 def is_question(text: str) -> bool:

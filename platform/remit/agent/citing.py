@@ -1,0 +1,87 @@
+"""Answers with no model, by quoting: the page on screen, or the mounted documents."""
+
+from collections.abc import Sequence
+
+from remit.agent.deciding import Turn
+from remit.agent.ports import Answer, Step
+from remit.capabilities.intents import Plan, offers_of, wording
+from remit.capabilities.terms import TermIndex
+from remit.knowledge.ports import Passage
+from remit.language import gettext as _
+from remit.policy import urls
+from remit.policy.assembly import Assembly
+from remit.policy.schema import BROWSER_CORE
+
+MAX_OBSERVED = 3000
+_CITED, _SUGGESTED = 3, 5
+_MAX_PAGE, _LINES_AROUND = 3000, 2
+_MAX_LINES = 5000
+
+
+async def answer(turn: Turn, assembly: Assembly, plan: Plan) -> Answer:
+    task = turn.task
+    about_page = wording.is_about_the_page(task)
+    orders = bool(wording.changes_named(task) or wording.directs_the_browser(task)) and not (
+        wording.is_question(task) or wording.asks_for_guidance(task)
+    )
+    page = await _page_excerpt(turn, assembly) if not orders and (about_page or _on_a_record(turn, assembly)) else ""
+    passages = [] if about_page and page else (await turn.passages(assembly, task))[:_CITED]
+    parts = [
+        _cannot(assembly, plan) if orders or not (page or passages) else "",
+        page and _("The page says:") + "\n" + page,
+        _citations(passages),
+    ]
+    succeeded = bool(page or passages) and not orders
+    return Answer("\n\n".join(filter(None, parts)), succeeded, passages=tuple(passages), observed=page)
+
+
+def _on_a_record(turn: Turn, assembly: Assembly) -> bool:
+    """A question of fact, asked on some page other than the front one, may well be about that page."""
+    if assembly.system is None:
+        return False
+    system = turn.policy.systems[assembly.system]
+    fronts = {address.url.rstrip("/") for url in (system.home, system.start_url) if (address := urls.parse(url))}
+    if turn.memory.url.rstrip("/") in fronts and assembly.collections:
+        return False
+    return wording.points_at_something(turn.task) or not wording.asks_for_guidance(turn.task)
+
+
+async def _page_excerpt(turn: Turn, assembly: Assembly) -> str:
+    core = assembly.controllers.get(BROWSER_CORE)
+    if core is None or (core.groups is not None and "read" not in core.groups):
+        return ""
+    browser = await turn.browser()
+    if await turn.may_operate("read_page", {}, decided_on=assembly):
+        return ""
+    excerpt = _best_lines((await browser.content([])).text, turn.task)
+    await turn.record(Step("browser", action="read_page", input={}, output=excerpt))
+    return excerpt
+
+
+def _best_lines(text: str, question: str) -> str:
+    """A short page whole. Of a long one, the lines most like the question, with their neighbours, in page order."""
+    lines = [" ".join(line.split())[:_MAX_PAGE] for line in text.splitlines() if line.strip()][:_MAX_LINES]
+    likeness = TermIndex(lines).similarities(question) if lines else []
+    kept: set[int] = set()
+    room = _MAX_PAGE
+    for best in sorted(range(len(lines)), key=lambda number: -likeness[number]):
+        for number in (best, *range(max(best - _LINES_AROUND, 0), min(best + _LINES_AROUND + 1, len(lines)))):
+            if number not in kept and len(lines[number]) <= room:
+                kept.add(number)
+                room -= len(lines[number])
+    return "\n".join(lines[number] for number in sorted(kept))
+
+
+def _citations(passages: Sequence[Passage]) -> str:
+    quoted = [
+        f"[{number}] {' › '.join(filter(None, (passage.document, passage.place)))}\n{passage.text}"
+        for number, passage in enumerate(passages, start=1)
+    ]
+    return "\n\n".join([_("The documents say:"), *quoted]) if quoted else ""
+
+
+def _cannot(assembly: Assembly, plan: Plan) -> str:
+    offers = offers_of(assembly)
+    able = [f"- {wording.purpose(offers[key].description) or key}" for key, _confidence in plan.candidates[:_SUGGESTED]]
+    opening = _("No controller here clearly does this, and no language model is configured to work it out.")
+    return "\n".join([opening, *([_("You can ask for:"), *able] if able else [])])
