@@ -26,7 +26,7 @@ class PersonForm(forms.ModelForm[User]):
         label=_("Duties"),
         required=False,
         choices=Duty.choices,
-        widget=widgets.UnfoldAdminCheckboxSelectMultiple,
+        widget=widgets.UnfoldAdminCheckboxSelectMultipleWidget,
         help_text=_("What they may do in this admin. Without a duty they have only the console."),
     )
     systems = forms.MultipleChoiceField(
@@ -40,7 +40,7 @@ class PersonForm(forms.ModelForm[User]):
         required=False,
         strip=False,
         validators=[validate_password],
-        widget=widgets.UnfoldAdminPasswordInput({"autocomplete": "new-password"}),
+        widget=widgets.UnfoldAdminPasswordWidget({"autocomplete": "new-password"}),
     )
     reason = forms.CharField(label=_("Reason"), max_length=500, widget=widgets.UnfoldAdminTextInputWidget)
 
@@ -61,7 +61,7 @@ class SecretForm(forms.ModelForm[Secret]):
     value = forms.CharField(
         label=_("Value"),
         help_text=_("Stored encrypted. Nobody can read it back."),
-        widget=widgets.UnfoldAdminPasswordInput({"autocomplete": "off"}),
+        widget=widgets.UnfoldAdminPasswordWidget({"autocomplete": "off"}),
     )
 
     class Meta:

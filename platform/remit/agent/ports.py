@@ -4,15 +4,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
+from remit.capabilities.outcome import Interruption
 from remit.knowledge.ports import Passage
 
 
-class Stopped(Exception):
+class Stopped(Interruption):
     """A person or a kill switch ended the session. The message says which."""
 
 
-class Failed(Exception):
+class Failed(Interruption):
     """The session cannot go on: a budget is spent, the model is down, the browser died. The message says which."""
+
+
+class OverBudget(Failed):
+    """The agent ran out of steps, time or tokens. Nothing is wrong with the machinery."""
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,8 @@ class Session:
             done, _pending = await asyncio.wait((work, watch), return_when=asyncio.FIRST_COMPLETED)
             answer = (work if work in done else watch).result()
         except (Failed, Failure, Refused) as error:
-            raise Failed(self._desk.redactor.text(str(error))) from None
+            kind = type(error) if isinstance(error, Failed) else Failed
+            raise kind(self._desk.redactor.text(str(error))) from None
         finally:
             work.cancel()
             watch.cancel()
