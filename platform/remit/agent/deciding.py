@@ -1,6 +1,6 @@
 """The small protocol between the session loop and its two deciders."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import TYPE_CHECKING, Any, Protocol
 
 from remit.agent.ports import Answer, Memory, Step
@@ -29,6 +29,9 @@ class Turn(Protocol):
     async def browser(self) -> "Browser":
         """The session's guarded Chromium, started on first use, on the current page."""
 
+    async def open(self, url: str) -> None:
+        """Puts a page on screen, without starting a browser for it. Raises Failure."""
+
     async def look(self) -> Assembly:
         """Routes the page as it is now. Signs in if need be, asks about an unplaced page, traces a switch."""
 
@@ -48,8 +51,13 @@ class Turn(Protocol):
         With `confirm`, the person approves any write first, as they must when a guess chose it.
         """
 
-    async def may_operate(self, action: str, arguments: dict[str, Any], *, decided_on: Assembly) -> str | None:
-        """The gate for one of browser_core's actions: why not, or None to go ahead."""
+    def groups(self, assembly: Assembly) -> frozenset[str]:
+        """The groups of browser_core's actions that this assembly holds. With none, no model may see the page."""
+
+    async def may_operate(
+        self, action: str, arguments: dict[str, Any], *, groups: Set[str], decided_on: Assembly
+    ) -> str | None:
+        """The gate for one of browser_core's actions, which needs these groups: why not, or None to go ahead."""
 
     async def refusals(self) -> list[str]:
         """Waits for the guard's open questions, then gives one line for each refusal since the last call."""

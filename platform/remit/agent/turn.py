@@ -1,9 +1,9 @@
 """One request of a session, as its deciders see it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
 
 from remit.agent.browser import Browser
 from remit.agent.calls import Calls
@@ -13,9 +13,13 @@ from remit.agent.surface import Surface
 from remit.capabilities.intents import Intents
 from remit.capabilities.outcome import Failure, Outcome
 from remit.knowledge.ports import Passage, Retriever
+from remit.language import Reason
+from remit.policy import urls
 from remit.policy.assembly import Assembly
 from remit.policy.compiled import Policy
+from remit.policy.gate import check_call
 from remit.policy.schema import BROWSER_CORE, Offer
+from remit.policy.schema.controllers import ActionGroup
 
 
 @dataclass
@@ -38,6 +42,9 @@ class SessionTurn:
 
     async def browser(self) -> Browser:
         return await self.surface.browser()
+
+    async def open(self, url: str) -> None:
+        await self.surface.open(url)
 
     async def look(self) -> Assembly:
         return await self.surface.look()
@@ -66,10 +73,34 @@ class SessionTurn:
     ) -> Outcome:
         return await self.calls.call(key, arguments, decided_on, confirm=confirm)
 
-    async def may_operate(self, action: str, arguments: dict[str, Any], *, decided_on: Assembly) -> str | None:
-        _, verdict = await self.calls.admit(BROWSER_CORE, decided_on)
+    def groups(self, assembly: Assembly) -> frozenset[str]:
+        if self.desk.restrict(check_call(assembly, BROWSER_CORE)._replace(writes=False)).denied:
+            return frozenset()
+        limit = assembly.controllers[BROWSER_CORE].groups
+        return frozenset(get_args(ActionGroup) if limit is None else limit)
+
+    async def may_operate(
+        self, action: str, arguments: dict[str, Any], *, groups: Set[str], decided_on: Assembly
+    ) -> str | None:
+        await self.desk.checkpoint()
+        assembly = await self.look()
+        # Operating a page is no write in itself: the guard judges each request that comes of it.
+        verdict = self.desk.restrict(check_call(assembly, BROWSER_CORE)._replace(writes=False))
+        if not verdict.denied and (reason := self._objection(action, arguments, groups, assembly, decided_on)):
+            verdict = verdict._replace(decision="deny", reason=reason)
         verdict = await self.desk.approve(verdict, action, arguments, write=None)
         return (await self.calls.refuse(verdict, action)).message if verdict.denied else None
+
+    def _objection(
+        self, action: str, arguments: dict[str, Any], groups: Set[str], assembly: Assembly, decided_on: Assembly
+    ) -> Reason | None:
+        if assembly.system != decided_on.system:
+            return Reason("The page has moved to another system.")
+        if missing := groups - (self.groups(assembly) & self.groups(decided_on)):
+            return Reason("browser_core is limited here, and does not allow: {groups}.", groups=", ".join(missing))
+        if action == "navigate" and urls.parse(arguments["url"]) is None:
+            return Reason("This is not the address of a web page.")
+        return None
 
     async def refusals(self) -> list[str]:
         return await self.surface.guarding.refusals()

@@ -1,0 +1,124 @@
+"""Carries out browser_core's actions in the session's Chromium. The gate has already passed them."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from browser_use.browser.events import SwitchTabEvent
+from browser_use.browser.views import BrowserError
+from browser_use.dom.markdown_extractor import extract_clean_markdown
+
+from remit.agent.browser import Browser
+from remit.agent.deciding import Turn
+from remit.agent.navigator.internals import Attachment, WholeDom, stock_tools
+from remit.agent.navigator.results import SHOWN_CHARACTERS
+from remit.agent.navigator.trimming import PADDING
+from remit.capabilities.outcome import ErrorCode, Failure
+
+LONGEST_WAIT = 30
+_DESCRIBE = Path(__file__).with_name("element.js").read_text()
+_GONE = "That element is not on the page now. Use an index from the current state."
+
+
+class Page:
+    def __init__(self, browser: Browser, attachment: Attachment) -> None:
+        self.browser, self.attachment = browser, attachment
+
+    @classmethod
+    async def open(cls, turn: Turn) -> Self:
+        browser = await turn.browser()
+        return cls(browser, await Attachment.to(browser.cdp_url, turn.redact))
+
+    async def follow(self) -> None:
+        """Looks at the tab that the guard takes to be on screen."""
+        if self.attachment.agent_focus_target_id != self.browser.target_id:
+            await self.attachment.event_bus.dispatch(SwitchTabEvent(target_id=self.browser.target_id))
+
+    async def place(self) -> tuple[str, str]:
+        return await self.browser.url(), self.browser.target_id
+
+    async def describe(self, index: int) -> dict[str, str]:
+        """An element's tag, label and selector. Raises Failure if it is not there."""
+        node = await self.attachment.get_element_by_index(index)
+        if node is None:
+            raise Failure(ErrorCode.NOT_FOUND, _GONE)
+        try:
+            cdp = await self.attachment.cdp_client_for_node(node)
+            send, session = cdp.cdp_client.send, cdp.session_id
+            handle = (await send.DOM.resolveNode({"backendNodeId": node.backend_node_id}, session))["object"]
+            call: Any = {"functionDeclaration": _DESCRIBE, "objectId": handle["objectId"], "returnByValue": True}
+            answer = await send.Runtime.callFunctionOn(call, session)
+        except (RuntimeError, ValueError):
+            raise Failure(ErrorCode.NOT_FOUND, _GONE) from None
+        return dict(answer["result"].get("value") or {"tag": node.tag_name, "label": "", "selector": ""})
+
+    async def perform(self, name: str, arguments: dict[str, Any]) -> str:
+        """What the action has to say, once the page has settled. Raises Failure."""
+        before = self._tabs()
+        try:
+            said = await self._perform(name, arguments)
+        finally:
+            await self.browser.settle()
+        if opened := [tab for tab in self._tabs() if tab not in before]:
+            await self._turn_to(opened[-1])
+        await self.follow()
+        return said.replace(PADDING, "")
+
+    async def _perform(self, name: str, arguments: dict[str, Any]) -> str:
+        match name:
+            case "navigate":
+                if arguments.get("new_tab"):
+                    await self._turn_to(await self.attachment.open_tab())
+                await self.browser.goto(arguments["url"])
+            case "switch":
+                await self._turn_to(self._tab(arguments["tab_id"]))
+            case "close":
+                await self._close(self._tab(arguments["tab_id"]))
+            case "wait":
+                await asyncio.sleep(max(0, min(arguments.get("seconds", 3), LONGEST_WAIT)))
+            case "extract":
+                return await self._extract(arguments.get("start_from_char", 0), arguments.get("extract_links", False))
+            case _:
+                return await self._stock(name, arguments)
+        return ""
+
+    async def _stock(self, name: str, arguments: dict[str, Any]) -> str:
+        try:
+            result = await stock_tools().registry.execute_action(name, arguments, self.attachment)
+        except (BrowserError, RuntimeError, ValueError) as error:
+            raise Failure(ErrorCode.UPSTREAM_ERROR, str(error)) from None
+        if result.error:
+            raise Failure(ErrorCode.UPSTREAM_ERROR, result.error)
+        return str(result.extracted_content or result.long_term_memory or "")
+
+    async def _extract(self, start: int, links: bool) -> str:
+        """The model reads the text itself, which saves the second model call that browser-use makes."""
+        dom, target = WholeDom(self.attachment, cross_origin_iframes=True), self.browser.target_id
+        text, _ = await extract_clean_markdown(dom_service=dom, target_id=target, extract_links=links)
+        end = max(start, 0) + SHOWN_CHARACTERS - 100
+        more = f"\n[{len(text) - end} more characters: extract with start_from_char={end}]" if len(text) > end else ""
+        return self.attachment.hide(text)[max(start, 0) : end] + more
+
+    def _tabs(self) -> list[str]:
+        return [target.target_id for target in self.attachment.get_page_targets()]
+
+    def _tab(self, short_id: str) -> str:
+        for tab in self._tabs():
+            if short_id and tab.endswith(short_id.upper()):
+                return tab
+        raise Failure(ErrorCode.NOT_FOUND, "There is no such tab.")
+
+    async def _turn_to(self, tab: str) -> None:
+        await self.browser.focus(tab)
+        await self.browser.settle()
+
+    async def _close(self, tab: str) -> None:
+        others = [other for other in self._tabs() if other != tab]
+        if not others:
+            raise Failure(ErrorCode.INVALID_PARAM, "The last tab cannot be closed.")
+        if tab == self.browser.target_id:
+            await self._turn_to(others[-1])
+            await self.follow()
+        with suppress(RuntimeError):  # it may have closed itself
+            await self.attachment.close_page(tab)
