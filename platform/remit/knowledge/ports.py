@@ -31,6 +31,20 @@ class Encoder(Protocol):
         """One unit-length row for each text."""
 
 
+class Models(Encoder, Protocol):
+    """All that search asks of the embedding and reranking models."""
+
+    @property
+    def reranker(self) -> str:
+        """Names the reranking model. Empty when there is none."""
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        """Like `embed`, for what is searched rather than what is asked. Some models treat the two differently."""
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the log-odds that it answers the query."""
+
+
 class Retriever(Protocol):
     def search(self, collections: Sequence[str], query: str, k: int = 5) -> list[Passage]:
         """The best passages of these collections and no others. Empty when nothing is relevant."""
