@@ -59,10 +59,12 @@ def _caught_by(switch: Halt) -> QuerySet[Session]:
 
 def _require_known(kind: str, key: str) -> None:
     """A misspelt switch would stop nothing, while looking as if it did."""
+    if kind not in Halt.Kind.values:
+        raise Refused(_("Choose one of: {options}.").format(options=", ".join(Halt.Kind.values)))
     if kind == Halt.Kind.PERSON:
         find_user(key)
         return
     in_use = Session.objects.filter(status__in=BUSY).order_by().values_list("revision", flat=True).distinct()
     policies = [*map(serving.policy_of, (serving.live_revision(), serving.draft_revision()))]
-    if not any(key in known_keys(policy).get(kind, ()) for policy in (*policies, *map(policy_numbered, in_use))):
+    if not any(key in known_keys(policy)[kind] for policy in (*policies, *map(policy_numbered, in_use))):
         raise Refused(_('There is no {kind} called "{key}".').format(kind=Halt.Kind(kind).label.lower(), key=key))

@@ -116,17 +116,6 @@ class HaltSerializer(RowSerializer):
         validators: list[Any] = []  # the action says that it is already stopped
 
 
-class LoginSerializer(serializers.Serializer[Any]):
-    username = serializers.CharField(default="", allow_blank=True)
-    password = serializers.CharField(default="", allow_blank=True, trim_whitespace=False)
-    state = serializers.JSONField(default=None, help_text="Cookies and local storage, in Playwright's format.")
-
-
-class SavedLoginSerializer(serializers.Serializer[Any]):
-    system = serializers.CharField()
-    updated_at = serializers.DateTimeField()
-
-
 def valid(kind: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
     serializer = kind(data=data)
     serializer.is_valid(raise_exception=True)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from apps.runs.api import halts, logins, sessions
+from apps.runs.api import halts, sessions
 
 urlpatterns = [
     path("sessions", sessions.Sessions.as_view()),
@@ -17,6 +17,4 @@ urlpatterns = [
     path("approvals/<int:id>", sessions.approval),
     path("kill-switches", halts.Halts.as_view()),
     path("kill-switches/<int:id>", halts.lift),
-    path("logins", logins.Logins.as_view()),
-    path("logins/<str:system>", logins.Login.as_view()),
 ]

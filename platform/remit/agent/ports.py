@@ -20,6 +20,10 @@ class OverBudget(Failed):
     """The agent ran out of steps, time or tokens. Nothing is wrong with the machinery."""
 
 
+class GaveUp(Failed):
+    """The agent, not the machinery, could not go on: a budget is spent, or nothing covers the request."""
+
+
 @dataclass(frozen=True)
 class Person:
     name: str

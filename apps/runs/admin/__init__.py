@@ -1,0 +1,3 @@
+from apps.runs.admin import lists
+
+__all__ = ["lists"]

@@ -1,0 +1,1 @@
+"""The pages for employees, who need no admin rights."""
