@@ -159,7 +159,7 @@ controllers:
       properties:
         order: {type: string, title: 订单号 Order, pattern: '^SO-\d+$', examples: [SO-1001]}
     output_schema: {type: object, required: [order, customer, status, tracking]}
-    context: {writes: {order: result}}
+    context: {writes: {found_order: result}}
     masked: [address]
     ambiguous: [order]
     retries: 1
@@ -209,11 +209,11 @@ controllers:
     allowed_business_systems: [crm]
     allowed_roles: [support_agent]
     depends_on: [crm_order_query]
-    required_context: [order]
+    required_context: [found_order]
     masked: [address]
     preconditions:
-      - "context.order.order == args.order // 请先查询这张订单。Look this order up first."
-      - "context.order.customer == args.customer // 该订单不属于这位客户。This order belongs to another customer."
+      - "context.found_order.order == args.order // 请先查询这张订单。Look this order up first."
+      - "context.found_order.customer == args.customer // 该订单不属于这位客户。This order belongs to another customer."
     danger_level: high
     parameters:
       type: object
