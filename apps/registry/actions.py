@@ -66,7 +66,7 @@ def replace_draft(config: Config, *, actor: Actor, reason: str, discard_draft: b
 def put_config(config: Config, *, if_match: Callable[[str], bool], actor: Actor, reason: str) -> Revision:
     """Replaces the draft, if `if_match` accepts the content hash that it has now."""
     parent = _begin(actor)
-    if not if_match(parent.content_hash if parent else snapshots.hash_of(Config())):
+    if not if_match(snapshots.content_hash(parent)):
         raise Conflict(_("The draft has changed since you read it. Read it again, and repeat your edit."))
     return _commit(parent, snapshots.of(parent).followed_by(config), actor, reason)
 

@@ -53,7 +53,7 @@ def _of_row(edit: Edit, told_under: str) -> Iterator[str]:
 
 
 def _of_field(section: str, path: list[str], old: Any, new: Any) -> Iterator[str]:
-    field = " › ".join(label_of(name) for name in path)
+    field = " › ".join(label_of(name, spec_of(section).__name__) for name in path)
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):

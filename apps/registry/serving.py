@@ -6,6 +6,7 @@ from functools import lru_cache
 from apps.accounts.models import User
 from apps.registry import snapshots
 from apps.registry.models import Release, Revision
+from remit.capabilities.plugins import installed
 from remit.policy.compiled import Policy
 
 
@@ -42,6 +43,4 @@ def policy_of(revision: Revision | None) -> Policy:
 
 @lru_cache(maxsize=16)
 def _policy(content_hash: str | None) -> Policy:
-    from remit.capabilities.plugins import installed
-
     return Policy(snapshots.at(content_hash).config, installed)

@@ -65,8 +65,8 @@ def of(revision: Revision | None) -> Snapshot:
 
 
 @lru_cache(maxsize=16)
-def at(content_hash: str | None) -> Snapshot:
-    manifest = manifests.read(content_hash)
+def at(root: str | None) -> Snapshot:
+    manifest = manifests.read(root)
     specs = _specs.get(((section, part) for (section, _), part in manifest.items()), _parse)
     sections: dict[str, Any] = {section: {} for section in SECTIONS}
     for (section, key), part in sorted(manifest.items()):
@@ -77,6 +77,10 @@ def at(content_hash: str | None) -> Snapshot:
 def hash_of(config: Config) -> str:
     """The content hash that a revision of this configuration has, with no database."""
     return manifests.build(at(None).followed_by(config).manifest)[0]
+
+
+def content_hash(revision: Revision | None) -> str:
+    return revision.content_hash if revision else hash_of(Config())
 
 
 def _parse(wanted: set[tuple[str, str]]) -> dict[tuple[str, str], Spec]:

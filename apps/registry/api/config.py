@@ -96,7 +96,7 @@ def _body(request: Request) -> Config:
 def _answer(revision: Revision | None) -> Response:
     config = snapshots.of(revision).config
     headers = {
-        "ETag": f'"{revision.content_hash if revision else snapshots.hash_of(config)}"',
+        "ETag": f'"{snapshots.content_hash(revision)}"',
         "X-Remit-Revision": str(revision.number if revision else 0),
     }
     return Response({section: {} for section in SECTIONS} | dump(config), headers=headers)

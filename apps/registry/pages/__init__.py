@@ -1,0 +1,1 @@
+"""The registry's pages in the admin."""
