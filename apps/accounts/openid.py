@@ -23,6 +23,9 @@ class Backend(OIDCAuthenticationBackend):
 
     def get_userinfo(self, access_token: str, id_token: str, payload: dict[str, Any]) -> dict[str, Any]:
         details: dict[str, Any] = super().get_userinfo(access_token, id_token, payload)
+        audience = payload.get("aud", [])
+        if settings.OIDC_RP_CLIENT_ID not in ([audience] if isinstance(audience, str) else audience):
+            raise SuspiciousOperation("The provider's token is for another client.")
         if details.get("sub") != payload.get("sub"):
             raise SuspiciousOperation("The provider's user info is about another subject than its token.")
         return payload | details
