@@ -10,7 +10,6 @@ from remit.knowledge.ports import Passage
 from remit.language import gettext as _
 from remit.policy import urls
 from remit.policy.assembly import Assembly
-from remit.policy.schema import BROWSER_CORE
 
 MAX_OBSERVED = 3000
 _CITED, _SUGGESTED = 3, 5
@@ -47,11 +46,10 @@ def _on_a_record(turn: Turn, assembly: Assembly) -> bool:
 
 
 async def _page_excerpt(turn: Turn, assembly: Assembly) -> str:
-    core = assembly.controllers.get(BROWSER_CORE)
-    if core is None or (core.groups is not None and "read" not in core.groups):
+    if "read" not in turn.groups(assembly):
         return ""
     browser = await turn.browser()
-    if await turn.may_operate("read_page", {}, decided_on=assembly):
+    if await turn.may_operate("read_page", {}, groups={"read"}, decided_on=assembly):
         return ""
     excerpt = _best_lines((await browser.content([])).text, turn.task)
     await turn.record(Step("browser", action="read_page", input={}, output=excerpt))

@@ -5,13 +5,11 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from http.cookies import SimpleCookie
 from typing import Any
 
 from remit.agent.desk import Desk
 from remit.agent.surface import Surface
 from remit.capabilities.outcome import ErrorCode, Failure
-from remit.policy import urls
 from remit.policy.assembly import Assembly
 from remit.policy.request import Request
 from remit.policy.schema import BrowserStep
@@ -43,34 +41,18 @@ class CallEnvironment:
             raise Failure(ErrorCode.PERMISSION_DENIED, str(verdict.reason))
 
     async def login_headers(self, url: str) -> dict[str, str]:
-        logins = self.surface.logins
-        if self.desk.policy.systems[self.system].sign_in and not (await logins.of(self.system)).state:
-            await self.renew_login()
-        if self.surface.running:
-            header = await self.surface.running.cookie_header(url)
-        else:
-            header = _cookie_header((await logins.of(self.system)).state or {}, url)
+        with self._preparing():
+            async with self.signing_in:
+                header = await self.surface.cookie_header(self.system, url)
         return {"Cookie": header} if header else {}
 
     async def keep_cookies(self, url: str, set_cookie: Sequence[str]) -> None:
-        state = (await self.surface.logins.of(self.system)).state
-        renewed = {name: morsel.value for line in set_cookie for name, morsel in SimpleCookie(line).items()}
-        if state and any(renewed.get(c["name"], c["value"]) != c["value"] for c in state.get("cookies", [])):
-            cookies = [cookie | {"value": renewed.get(cookie["name"], cookie["value"])} for cookie in state["cookies"]]
-            await self.surface.logins.keep(self.system, state | {"cookies": cookies})
+        await self.surface.keep_cookies(self.system, url, set_cookie)
 
     async def renew_login(self) -> bool:
-        if self.desk.policy.systems[self.system].sign_in is None:
-            return False
-        before = (await self.surface.logins.of(self.system)).state
         with self._preparing():
             async with self.signing_in:
-                if (await self.surface.logins.of(self.system)).state is before:
-                    page = self.surface.url
-                    await self._turn_to_system(reload=True)
-                    if self.surface.url != page:
-                        await self.surface.open(page)
-        return (await self.surface.logins.of(self.system)).state is not before
+                return await self.surface.renew_login(self.system)
 
     async def credentials(self) -> tuple[str, str]:
         login = await self.surface.logins.credentials(self.system)
@@ -82,7 +64,7 @@ class CallEnvironment:
 
     async def run_steps(self, steps: Sequence[BrowserStep], values: Mapping[str, Any]) -> Any:
         with self._preparing():
-            await self._turn_to_system(reload=False)
+            await self._turn_to_system()
         browser, guarding = await self.surface.browser(), self.surface.guarding
         await guarding.refusals()
         try:
@@ -90,7 +72,7 @@ class CallEnvironment:
                 data = await browser.run_steps(steps, values, self.base_url)
                 await browser.settle()
         finally:
-            if refusals := await guarding.refusals():
+            if refusals := await guarding.refusals(writes_only=True):
                 raise Failure(ErrorCode.PERMISSION_DENIED, refusals[0])
         return data
 
@@ -104,28 +86,8 @@ class CallEnvironment:
             self._preparing_since = None
             self._seconds_preparing += time.monotonic() - began
 
-    async def _turn_to_system(self, *, reload: bool) -> None:
+    async def _turn_to_system(self) -> None:
         if self.surface.assembly.system != self.system:
             await self.surface.open(self.desk.policy.systems[self.system].start_url)
-        elif reload:
-            await self.surface.open(self.surface.url)
         await self.surface.browser()
         await self.surface.look()
-
-
-def _cookie_header(state: Mapping[str, Any], url: str) -> str:
-    address = urls.parse(url)
-    if address is None:
-        return ""
-    scheme, _, host = address.origin.partition("://")
-    host = host if host.endswith("]") else host.partition(":")[0]
-    return "; ".join(
-        f"{cookie['name']}={cookie['value']}"
-        for cookie in state.get("cookies", [])
-        if (
-            host == cookie["domain"].lstrip(".")
-            or (cookie["domain"].startswith(".") and host.endswith(cookie["domain"]))
-        )
-        and address.path.startswith(cookie.get("path", "/"))
-        and (scheme == "https" or not cookie.get("secure"))
-    )

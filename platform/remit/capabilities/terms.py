@@ -15,6 +15,10 @@ _TOKEN = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _DIGITS = re.compile(r"\d+")
 
 
+def is_cjk(text: str) -> bool:
+    return bool(re.search(f"[{CJK}]", text))
+
+
 def words(text: str) -> list[str]:
     """Words, and single Chinese characters."""
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())

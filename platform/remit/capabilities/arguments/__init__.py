@@ -99,10 +99,9 @@ class _Filling:
     def _pick(self, slot: Slot, choices: list[Found], sure: bool = False) -> None:
         """The choice beside the parameter's name, or else the first that is not beside another's."""
         rivals = [other for other in self._open(slot.kind) if other is not slot]
-        free = [at for at in choices if not any(self.reading.beside([at], other.cues) for other in rivals)]
-        found = self.reading.beside(choices, slot.cues) or (
-            free[0] if free and (sure or self._expected(slot)) else None
-        )
+        free = [at for at in choices if not any(self.reading.introduced([at], other.cues) for other in rivals)]
+        first = free[0] if free and (sure or self._expected(slot)) else None
+        found = self.reading.beside(choices, slot.cues) or first
         if found and "many" in slot.item and slot.kind != "number":
             self.arguments[slot.name] = list(dict.fromkeys(self.reading.take(at) for at in free or [found]))
         elif found:
@@ -152,7 +151,8 @@ class _Filling:
     def _leftover(self) -> None:
         """Only one parameter can have what is left, or it would be a toss-up."""
         names = [slot for slot in self._open("name") if "pattern" not in slot.item]
-        for slot in names if len(names) > 1 else ():
+        references = [slot for slot in self._open("id") if slot.required and "pattern" not in slot.item]
+        for slot in [*references, *(names if len(names) > 1 else ())]:
             if beside := self.reading.beside(subjects(self.reading.text, self._wording[1]), slot.cues):
                 self._fill(slot, beside)
         names = [slot for slot in names if slot.name not in self.arguments and self._expected(slot)]

@@ -46,16 +46,25 @@ def days(text: str, today: date) -> list[Found]:
     return sorted(found, key=lambda day: day.start)
 
 
-def times(text: str) -> list[Found]:
-    found, afternoon = [], False
+def times(text: str, request: str) -> list[Found]:
+    """`text` is what is left of the request, whose "下午" also holds for the end of a range."""
+    found = []
     for match in _CLOCK.finditer(text):
         half = (match["half"] or match["m"] or match["only"] or "").lower()
         hour, minute = chinese(match["hour"]), 30 if match["minute"] == "半" else chinese(match["minute"] or "0")
-        afternoon = half in ("下午", "晚上", "pm") or (half == "中午" and hour < 6) or (afternoon and not half)
+        afternoon = (
+            half in ("下午", "晚上", "pm")
+            or (half == "中午" and hour < 6)
+            or (not half and _in_afternoon(request, match))
+        )
         with suppress(ValueError):
             clock = time(hour + 12 if afternoon and hour < 12 else 0 if (hour, half) == (12, "am") else hour, minute)
             found.append(Found(clock.strftime("%H:%M"), *match.span()))
     return found
+
+
+def _in_afternoon(request: str, match: re.Match[str]) -> bool:
+    return bool(re.search(r"(?:下午|晚上|pm\b)[^上早]{0,12}$", request[: match.start()], re.IGNORECASE))
 
 
 def _weekday(today: date, number: int, which: str | None) -> date:

@@ -25,9 +25,9 @@ def by_form(slot: Slot, reading: Reading, today: date) -> list[Found]:
         case "date":
             return calendar.days(reading.text, today)
         case "time":
-            return calendar.times(reading.text)
+            return calendar.times(reading.text, reading.original)
         case "date-time":
-            days, times = calendar.days(reading.text, today), calendar.times(reading.text)
+            days, times = calendar.days(reading.text, today), calendar.times(reading.text, reading.original)
             return [at._replace(value=f"{days[0].value}T{at.value}:00") for at in times if days]
         case "email":
             return list(reading.find(_EMAIL))
@@ -44,7 +44,7 @@ def ids(reading: Reading) -> list[Found]:
 
 
 def moments(reading: Reading, today: date) -> list[Found]:
-    return [*calendar.days(reading.text, today), *calendar.times(reading.text)]
+    return [*calendar.days(reading.text, today), *calendar.times(reading.text, reading.original)]
 
 
 def plain_ids(reading: Reading) -> list[Found]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from remit.capabilities.terms import CJK
 
 TAKEN = "\x1f"
+_UNIT = re.compile(r"\s*[个号]?\s*")
 _GAP = re.compile(r"[\s:=]*(?:是|为|改成|改为|设为|叫|is |to |of |at )?[\s:=#]*", re.IGNORECASE)
 
 
@@ -44,13 +45,16 @@ class Reading:
             group = next((number for number, part in enumerate(match.groups(), 1) if part is not None), 0)
             yield Found(self.original[slice(*match.span(group))] if group else match[0], *match.span())
 
+    def introduced(self, choices: Sequence[Found], cues: Sequence[str]) -> Found | None:
+        """The choice that one of these words introduces, as in "quantity 5"."""
+        ends = [place.end for cue in cues for place in self.find(whole(cue))]
+        follows = (at for at in choices for end in ends if end <= at.start and _GAP.fullmatch(self.text, end, at.start))
+        return next(follows, None)
+
     def beside(self, choices: Sequence[Found], cues: Sequence[str]) -> Found | None:
-        """The choice that one of these words introduces, as in "quantity 5", or else follows, as in "5 days"."""
-        places = [place for cue in cues for place in self.find(whole(cue))]
-        for choice in choices:
-            if any(at.end <= choice.start and _GAP.fullmatch(self.text[at.end : choice.start]) for at in places):
-                return choice
-        for choice in choices:
-            if any(at.start >= choice.end and self.text[choice.end : at.start].strip() in ("", "个") for at in places):
-                return choice
-        return None
+        """The same, or else the one that stands before such a word, as in "5 days"."""
+        starts = [place.start for cue in cues for place in self.find(whole(cue))]
+        leads = (
+            at for at in choices for start in starts if start >= at.end and _UNIT.fullmatch(self.text, at.end, start)
+        )
+        return self.introduced(choices, cues) or next(leads, None)

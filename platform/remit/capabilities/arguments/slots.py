@@ -11,7 +11,7 @@ _KINDS = {
     "date": r"(?:^| )(?:date|day|deadline|due)$|日期",
     "time": r"(?:^| )(?:time|slot)$|^时间$",
     "email": r"e ?mail$|邮箱",
-    "prose": r"(?:^| )(?:reason|note|comment|message|body|text|title|summary|description|content|remark|purpose|topic)s?$",
+    "prose": r"\b(?:reason|note|comment|message|body|text|title|summary|description|content|remark|purpose|topic)s?$",
     "id": r"(?:^| )(?:id|no|number|code|sku|order|ticket|issue|invoice|index|ref|room|po)$|[单编]号",
 }
 _ALSO_CALLED = {

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from remit.capabilities.terms import TermIndex
+from remit.capabilities.terms import TermIndex, is_cjk
 from remit.knowledge.ports import Vectors
 
 WORDING_SHARE = 0.4
@@ -29,13 +29,19 @@ class Classifier:
     def __init__(self, groups: Sequence[Sequence[str]], vectors: Vectors) -> None:
         """`vectors` has a row for each text of each group, then for each of the background."""
         self._labels = np.repeat(np.arange(len(groups) + 1), [*map(len, groups), len(background())])
-        self._terms = TermIndex([*(text for group in groups for text in group), *background()])
+        texts = [*(text for group in groups for text in group), *background()]
+        self._terms = TermIndex(texts)
+        # Models place texts by language as well as by meaning. The background, which has both, shows how far.
+        chinese, plain = np.array([is_cjk(text) for text in texts]), self._labels == len(groups)
+        self._language = vectors[plain & chinese].mean(axis=0) - vectors[plain & ~chinese].mean(axis=0)
+        vectors = vectors - np.outer(chinese, self._language)
         self._centre = vectors.mean(axis=0)
         self._vectors = _unit(vectors - self._centre)
         self._inverse = np.linalg.inv(self._gram(slice(None))) if len(vectors) <= SOLVED_AT_ONCE else None
 
     def scores(self, text: str, vector: Vectors) -> list[float]:
         """For each group: near 1 for one of its own texts, and near 0 for what is unlike them all."""
+        vector = vector - is_cjk(text) * self._language
         likeness = _kernel(self._vectors @ _unit(vector - self._centre), self._terms.similarities(text))
         if self._inverse is not None:
             labels, weights = self._labels, self._inverse @ likeness

@@ -57,7 +57,7 @@ class Ranker:
         if not (self.offers and request):
             return []
         scores = self._classifier(encoder).scores(request, _embed(encoder, [request])[0])
-        bar = _bar(len(self._groups[int(np.argmax(scores))]))
+        bar = _bar(len(self._groups[int(np.argmax(scores))]), len(scores))
         confidence = {key: _confidence(score, bar) for key, score in zip(self.offers, scores, strict=True)}
         for key in self._patterned:
             if matched_pattern(self.offers[key], request):
@@ -76,9 +76,9 @@ class Ranker:
         return classifier
 
 
-def _bar(texts: int) -> float:
-    """The score that counts as a match. More examples raise every score, those of off-topic requests too."""
-    return min(0.13 + 0.07 * math.log(max(texts, 2)), 0.34)
+def _bar(texts: int, offers: int) -> float:
+    """The score that counts as a match. With more examples or offers, off-topic requests score higher by chance."""
+    return min(0.07 + 0.1 * math.log(max(texts, 2)), 0.34) * (1 + 0.08 * math.log(max(offers / 15, 1)))
 
 
 def _confidence(score: float, bar: float) -> float:

@@ -5,14 +5,15 @@ import re
 from remit.policy.schema.controllers import ActionGroup
 
 _SYSTEM_PREFIX = re.compile(
-    r"\s*(?:[\[【][^\]】]{1,40}[\]】]|only (?:in|for|on) .{1,60}?[.:,;](?=\s)|[仅只](?:用于|限|在|适用于|能在).{1,40}?[。：:，；])\s*",
+    r"\s*(?:[\[【][^\]】]{1,40}[\]】]|only (?:in|for|on) .{1,60}?[.:,;](?=\s)|"
+    r"[仅只](?:用于|限|在|适用于|能在).{1,40}?[。：:，；])\s*",
     re.IGNORECASE,
 )
 _GUIDANCE = re.compile(
     r"怎么(?!样)|怎样|如何|为什么|为何|规定|规则|流程|政策|制度|标准|手册|步骤|什么意思|区别|谁(?:来|负责)?审批|"
     r"需要(?:什么|哪些|谁)|(?:可以|能|需要|允许).{1,16}[吗么]|多久|"
-    r"\b(?:how (?:do|does|can|should|to|is|are|often|far|long)|why|polic(?:y|ies)|procedures?|rules?|manual|guidelines?|"
-    r"mean|difference|who (?:may|can|must|approves?)|allowed)\b",
+    r"\b(?:how (?:do|does|can|should|to|is|are|often|far|long)|why|polic(?:y|ies)|procedures?|rules?|manual|"
+    r"guidelines?|mean|difference|who (?:may|can|must|approves?)|allowed)\b",
     re.IGNORECASE,
 )
 _PAGE = re.compile(
@@ -36,7 +37,8 @@ _TABS = re.compile(r"标签页|窗口|弹窗|\b(?:tabs?|windows?|pop-?ups?)\b", 
 _CHANGES = {
     "remove": r"删除|删掉|删了|移除|清空|作废|取消|撤销|撤回|\b(?:delete|remove|erase|cancel|void|revoke)\b",
     "finish": r"关闭|关掉|解决|合并|批准|驳回|\b(?:close|resolve|merge|approve|reject|confirm)\b",
-    "edit": r"改成|改为|改到|修改|更改|更新|设为|设置|调整|调到|\b(?:change|set|update|edit|rename|adjust|modify|assign)\b",
+    "edit": r"改成|改为|改到|修改|更改|更新|设为|设置|调整|调到|"
+    r"\b(?:change|set|update|edit|rename|adjust|modify|assign)\b",
     "add": r"新建|创建|添加|新增|提交|备注|发送|\b(?:create|add|submit|send|note|comment|post)\b",
 }
 _QUESTION = re.compile(

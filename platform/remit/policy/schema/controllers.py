@@ -54,6 +54,14 @@ class ContextAccess(Spec):
         return self
 
 
+class Sample(Spec):
+    """One good call, for `remit controller test`. What is left out is made up from the schemas."""
+
+    arguments: dict[Text, JsonValue] = {}
+    context: dict[Text, JsonValue] = {}  # business data, and `user_id` for who calls
+    response: JsonValue = None  # what the system would answer
+
+
 class Offer(Spec):
     """What controllers and workflows share: how a request is matched to them, and who may hold them."""
 
@@ -84,6 +92,7 @@ class Controller(Offer):
     ambiguous: Texts = []  # parameters that may be given as a list of candidates
     fails_when: dict[ErrorName, Expression] = {}  # for a system that reports errors inside a good response
     result: Expression | None = None  # reshapes `result` before it is checked against output_schema
+    sample: Sample = Sample()
     timeout_ms: int = Field(default=30_000, gt=0, le=3_600_000)
     retries: int = Field(default=0, ge=0, le=10)
     idempotent: bool = False
