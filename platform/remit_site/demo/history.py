@@ -4,6 +4,7 @@ Each change is saved and released in one transaction and is recognised by its re
 """
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from django.db import transaction
@@ -11,8 +12,10 @@ from django.db import transaction
 from apps.accounts.actions import find_user
 from apps.audit.actor import Actor
 from apps.knowledge.actions import add_documents
+from apps.knowledge.models import Upload
 from apps.registry import actions, serving
 from apps.registry.models import Revision
+from remit.errors import Unavailable
 from remit.policy.schema import Config, dump
 from remit.policy.validation import validate
 from remit_demo.configuration import MANUALS, repoint, sample_config
@@ -36,14 +39,20 @@ def complete() -> None:
     """Adds the manuals, and makes the changes that lead to the configuration in `agent_configs`."""
     if not _made(PURCHASES):
         for folder in sorted(MANUALS.iterdir()):
-            add_documents(
-                f"kb_{folder.name}", [folder], actor=_editor(), reason=f"Add the {folder.name.upper()} manual"
-            )
+            _add_manual(folder)
     switches = sample_config().business_systems["erp"].controllers
     _once(PURCHASES, _setting("business_systems", "erp", controllers=switches))
     _once(PRICES, _setting("controllers", "crm_price_adjust", allowed_roles=["sales_manager"]))
     _once(WRONG_MOUNT, _setting("business_systems", "erp", kb_collections=["kb_crm", "kb_erp"]))
     _once(UNDO, _setting("business_systems", "erp", kb_collections=["kb_erp"]))
+
+
+def _add_manual(folder: Path) -> None:
+    batch = add_documents(
+        f"kb_{folder.name}", [folder], actor=_editor(), reason=f"Add the {folder.name.upper()} manual"
+    )
+    if missed := batch.uploads.exclude(status__in=(Upload.Status.INDEXED, Upload.Status.UNCHANGED)).first():
+        raise Unavailable(f"{missed.name} was not indexed. {missed.error or batch.delay}")
 
 
 def _first_draft(origins: Mapping[str, str]) -> Config:
