@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from apps.knowledge.pages import documents, trying
+
+urlpatterns = [
+    path("admin/try/", trying.try_it, name="try-it"),
+    path("admin/knowledge/document/<int:pk>/original/", documents.original, name="document-original"),
+    path("admin/knowledge/batch/<int:pk>/cancel/", documents.cancel, name="upload-cancel"),
+]

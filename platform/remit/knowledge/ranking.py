@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,10 @@ CANDIDATES = 40  # from each of keywords and vectors, in each collection
 RERANKED = 20
 _MAX_TERMS = 64
 _K1, _B = 1.2, 0.75
-_RERANK_WEIGHT = 0.1
+_RERANK_WEIGHT = 0.15
+_ID_WEIGHT = 2
+_MAX_ID_HOLDERS = 10
+_MIN_SPREAD = 0.1
 
 
 class Query(NamedTuple):
@@ -34,6 +37,9 @@ class Candidate(NamedTuple):
     searchable: str
     vector: Vectors
 
+    def scored(self, **scores: Any) -> "Candidate":
+        return self._replace(passage=replace(self.passage, **scores))
+
 
 def term_weights(query: Query, frequencies: Mapping[str, int], size: int) -> dict[str, float]:
     """How telling each term is, given how many of the `size` passages searched hold it."""
@@ -41,35 +47,37 @@ def term_weights(query: Query, frequencies: Mapping[str, int], size: int) -> dic
 
 
 def fuse(query: Query, candidates: Sequence[Candidate], weights: Mapping[str, float]) -> list[Candidate]:
+    """Best first. Keywords and vectors each give up to 1, and holding the query's ids gives as much as both."""
     if not candidates:
         return []
     counts = [_counted(candidate.searchable) for candidate in candidates]
     keyword = _bm25(weights, counts)
     cosine = np.array([candidate.vector for candidate in candidates]) @ query.vector
-    ids = [term for term in query.terms if is_id(term)]
-    exact = np.array([sum(term in count for term in ids) / max(len(ids), 1) for count in counts])
-    scores = keyword / max(keyword.max(), 0.5 * sum(weights.values()), 1e-9) + (cosine - cosine.min()) / 0.2 + 2 * exact
-    return _best_first(
-        [
-            each._replace(passage=replace(each.passage, score=score, keyword_score=by_words, vector_score=by_meaning))
-            for each, score, by_words, by_meaning in zip(
-                candidates, scores.tolist(), keyword.tolist(), cosine.tolist(), strict=True
-            )
-        ]
-    )
+    # The divisors have floors, so that the best of several poor matches, or of near equals, does not get full marks.
+    by_keyword = keyword / max(keyword.max(), sum(weights.values()) / 2, 1e-9)
+    by_vector = (cosine - cosine.min()) / max(np.ptp(cosine), _MIN_SPREAD)
+    scores = by_keyword + by_vector + _ID_WEIGHT * _ids_held(weights, counts)
+    rows = zip(candidates, scores.tolist(), keyword.tolist(), cosine.tolist(), strict=True)
+    return _best_first([each.scored(score=score, keyword_score=k, vector_score=v) for each, score, k, v in rows])
 
 
 def rerank(query: Query, fused: Sequence[Candidate], models: Models) -> list[Candidate]:
+    """The reranker's score is added to the others, which does better than letting it decide alone."""
     head = fused[:RERANKED]
     if not models.reranker or not head:
         return list(fused)
     odds = models.rerank(query.text, [candidate.searchable for candidate in head])
     reranked = [
-        each._replace(passage=replace(p, score=p.score + _RERANK_WEIGHT * (score - min(odds)), rerank_score=score))
+        each.scored(score=each.passage.score + _RERANK_WEIGHT * (score - min(odds)), rerank_score=score)
         for each, score in zip(head, odds, strict=True)
-        for p in [each.passage]
     ]
     return [*_best_first(reranked), *fused[RERANKED:]]
+
+
+def _ids_held(weights: Mapping[str, float], counts: Sequence[Counter[str]]) -> Vectors:
+    """The share of the query's ids that each holds. One that many hold singles nothing out."""
+    ids = [term for term in weights if is_id(term) and 0 < sum(term in count for count in counts) <= _MAX_ID_HOLDERS]
+    return np.array([sum(term in count for term in ids) / max(len(ids), 1) for count in counts])
 
 
 def _best_first(candidates: list[Candidate]) -> list[Candidate]:

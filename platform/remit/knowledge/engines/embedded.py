@@ -124,7 +124,8 @@ def _by_keywords(
     quoted = [f'"{term}"' for term in rarest]
     affordable = quoted[: np.searchsorted(postings, _MAX_POSTINGS, "right")]
     match = " OR ".join(affordable) or " AND ".join(quoted[:3])
-    query = """SELECT rowid FROM words WHERE words MATCH ?1 AND (?2 = 'null' OR +rowid IN (SELECT value FROM json_each(?2)))
+    query = """SELECT rowid FROM words
+               WHERE words MATCH ?1 AND (?2 = 'null' OR +rowid IN (SELECT value FROM json_each(?2)))
                ORDER BY bm25(words) LIMIT ?3"""
     return {number for (number,) in db.execute(query, [match, json.dumps(allowed), limit])}
 

@@ -1,0 +1,1 @@
+"""The pages for documents, uploads and trying a request."""
