@@ -41,7 +41,7 @@ class Oa(Site):
         return {"days_left": ANNUAL_LEAVE_DAYS - sum(request["days"] for request in own), "requests": own}
 
     def _request_leave(self, call: Call) -> Row:
-        request = {"start": call.day("start"), "days": call.number("days"), "status": "pending", "by": call.user}
+        request: Row = {"start": call.day("start"), "days": call.number("days"), "status": "pending", "by": call.user}
         if not 0 < request["days"] <= self._leave(call)["days_left"]:
             raise Rejected("天数须大于零且不超过余额。Ask for more than zero days, and no more than are left.", 409)
         self.records["leave"].append(request)

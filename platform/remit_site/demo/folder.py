@@ -3,9 +3,10 @@
 import base64
 import hmac
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from remit.errors import Conflict
 from remit_demo.staff import STAFF
@@ -36,7 +37,7 @@ def enter() -> Path:
     return home
 
 
-def claim(home: Path) -> AcquireReturnProxy:
+def claim(home: Path) -> AbstractContextManager[BaseFileLock]:
     """A second demo would find the systems' ports taken, and point the first one's configuration away from them."""
     try:
         return FileLock(home / "demo.lock").acquire(blocking=False)
