@@ -44,7 +44,7 @@ def _pieces(text: str) -> Iterator[str]:
     items: list[str] = []
     for item in _ITEM_END.split(text):
         items.append(item)
-        if zlib.crc32(item.encode()) % 128 == 0:
+        if zlib.crc32(item.encode()) % 64 == 0:
             yield "".join(items)
             items = []
     if items:

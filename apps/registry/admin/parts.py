@@ -79,7 +79,7 @@ class PartAdmin(DutyAdmin):
     def short_title(self, row: Part) -> str:
         return Truncator(row.title).chars(90)
 
-    @admin.display(description=gettext_lazy("last changed"), ordering="revision")
+    @admin.display(description=gettext_lazy("last changed"), ordering="revision_id")
     def last_change(self, row: Part) -> str:
         return f"{row.revision} {row.revision.actor}"
 

@@ -20,7 +20,7 @@ PER_PAGE = 25
 
 
 def versions(request: HttpRequest, table: type[Part], key: str) -> HttpResponse:
-    past = table.history.filter(key=key).select_related("revision").order_by("-revision")
+    past = table.history.filter(key=key).select_related("revision").order_by("-revision_id")
     shown = Paginator(past, PER_PAGE).get_page(request.GET.get("page"))
     if not shown.paginator.count:
         raise Http404
@@ -52,7 +52,7 @@ def restore(request: HttpRequest, table: type[Part], pk: int) -> HttpResponse:
 def deleted(request: HttpRequest, table: type[Part]) -> HttpResponse:
     gone = table.history.filter(history_type="-").exclude(key__in=table._default_manager.values("key"))
     latest = gone.order_by().values("key").annotate(last=Max("pk")).values("last")
-    found = table.history.filter(pk__in=latest).select_related("revision").order_by("-revision", "key")
+    found = table.history.filter(pk__in=latest).select_related("revision").order_by("-revision_id", "key")
     shown = Paginator(found, PER_PAGE).get_page(request.GET.get("page"))
     title = _("Deleted {nouns}").format(nouns=table._meta.verbose_name_plural)
     return page(request, "deleted", title=title, opts=table._meta, shown=shown)

@@ -13,7 +13,7 @@ from remit.policy.compiled import Policy
 from remit.policy.problems import InvalidConfig, Problem
 from remit.policy.schema import SECTIONS, Config
 from remit_site.boot import boot
-from remit_site.commands.output import json_option, print_json
+from remit_site.commands.output import json_option, print_json, report
 
 
 @click.group()
@@ -29,11 +29,9 @@ def check(path: Path, strict: bool, as_json: bool) -> None:
     """Validate a YAML file, or a folder of them, without a database."""
     config, warnings = _read(path, as_json)
     counts = {section: len(getattr(config, section)) for section in SECTIONS}
-    if as_json:
-        print_json({"valid": True, "errors": [], "warnings": _plain(warnings), "counts": counts})
-    else:
-        held = ", ".join(f"{section}: {count}" for section, count in counts.items() if count)
-        click.echo(f"{path} is valid ({held or 'empty'}).")
+    held = ", ".join(f"{section}: {count}" for section, count in counts.items() if count)
+    result = {"valid": True, "errors": [], "warnings": _plain(warnings), "counts": counts}
+    report(as_json, result, f"{path} is valid ({held or 'empty'}).")
     if strict and warnings:
         raise SystemExit(1)
 
@@ -59,12 +57,11 @@ def import_(path: Path, reason: str, publish: bool, discard_draft: bool, as_json
         if publish and not (latest and latest.revision == revision and latest.share == 100):
             actions.release(revision, actor=actor, reason=reason)
     changed, live = revision != before, revision == serving.live_revision()
-    if as_json:
-        made = {"revision": revision.number, "content_hash": revision.content_hash, "changed": changed}
-        print_json(made | {"live": live, "warnings": _plain(warnings)})
-    else:
-        made_text = f"Made revision {revision.number}." if changed else f"No change from revision {revision.number}."
-        click.echo(f"{made_text} {'It is live.' if live else 'It is not released.'}")
+    result = {"revision": revision.number, "content_hash": revision.content_hash, "changed": changed, "live": live}
+    made = f"Made revision {revision.number}." if changed else f"No change from revision {revision.number}."
+    report(
+        as_json, result | {"warnings": _plain(warnings)}, f"{made} {'It is live.' if live else 'It is not released.'}"
+    )
 
 
 @command.command("export")
@@ -91,10 +88,8 @@ def export_(folder: Path, draft: bool, number: int | None, as_json: bool) -> Non
     files = export(snapshots.of(revision).config)
     for name in folders.write(files, folder):
         click.echo(f"Warning: {folder / name} is not part of this export, and an import would read it.", err=True)
-    if as_json:
-        print_json({"revision": revision.number, "content_hash": revision.content_hash, "files": sorted(files)})
-    else:
-        click.echo(f"Wrote revision {revision.number} to {folder} ({len(files)} files).")
+    result = {"revision": revision.number, "content_hash": revision.content_hash, "files": sorted(files)}
+    report(as_json, result, f"Wrote revision {revision.number} to {folder} ({len(files)} files).")
 
 
 def _read(path: Path, as_json: bool) -> tuple[Config, list[Problem]]:

@@ -28,13 +28,13 @@ export function group(node, value, set, place) {
     const body = names.map((name) => draw(name));
     if (layout.variants.length && shown()) body.push(variants(layout, fields, data, setField, draw));
     if (!body.length) return null;
-    const grid = el("div", { class: top ? "cfg-stack" : "cfg-grid" }, body);
+    const grid = el("div", { class: top ? "r-stack" : "cfg-grid" }, body);
     const open = names.some((name) => name in data) || (top && description.only.length > 0);
     const element = layout.folded ? folded(layout.title, open, grid) : el("section", {}, layout.title && el("h3", {}, layout.title), grid);
-    element.classList.toggle("cfg-card", top);
+    element.classList.toggle("r-card", top);
     return element;
   };
-  return el("div", { class: top ? "cfg-stack" : "cfg-group" }, sections.map(section));
+  return el("div", { class: top ? "r-stack" : "cfg-group" }, sections.map(section));
 }
 
 // Sets of fields that exclude each other. Choosing another set empties the last one.
@@ -53,7 +53,7 @@ function variants(layout, fields, data, setField, draw) {
     redrawBody();
   };
   const kinds = select(words.kind, layout.otherwise ? [["", layout.otherwise], ...options] : options, chosen, choose);
-  return el("div", { class: "cfg-stack" }, labelled(words.kind, kinds), body);
+  return el("div", { class: "r-stack" }, labelled(words.kind, kinds), body);
 }
 
 function field(spec, value, set, place) {

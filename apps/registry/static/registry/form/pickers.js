@@ -75,7 +75,7 @@ function switches(value, set) {
       set([...on]);
     };
     const text = el("span", {}, el("strong", {}, key), " ", el("span", { class: "cfg-help" }, about));
-    const label = checkbox(on.has(key), flip, text, mark && el("span", { class: "cfg-mark" }, mark));
+    const label = checkbox(on.has(key), flip, text, mark && el("span", { class: "r-badge warn" }, mark));
     label.firstChild.role = "switch";
     return label;
   };
