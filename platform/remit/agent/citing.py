@@ -51,7 +51,7 @@ async def _page_excerpt(turn: Turn, assembly: Assembly) -> str:
     browser = await turn.browser()
     if await turn.may_operate("read_page", {}, groups={"read"}, decided_on=assembly):
         return ""
-    excerpt = _best_lines((await browser.content([])).text, turn.task)
+    excerpt = _best_lines(await browser.visible_text() or "", turn.task)
     await turn.record(Step("browser", action="read_page", input={}, output=excerpt))
     return excerpt
 

@@ -9,13 +9,13 @@ from remit.agent import citing, filling
 from remit.agent.deciding import Turn
 from remit.agent.ports import Answer, Step
 from remit.capabilities.arguments import extract
-from remit.capabilities.contract import check_arguments, properties
+from remit.capabilities.contract import context_sources
 from remit.capabilities.intents import Intents, Plan, offers_of, wording
 from remit.capabilities.outcome import ErrorCode, Outcome
 from remit.capabilities.presenting import present
 from remit.language import gettext as _
 from remit.policy.assembly import Assembly
-from remit.policy.schema import Controller, Offer
+from remit.policy.schema import Offer
 
 _SHOWN_CANDIDATES = 5
 _FOLLOW_UPS = 5  # how far back "and Birch?" looks for the request that it varies
@@ -83,17 +83,11 @@ async def _run(turn: Turn, assembly: Assembly, plan: Plan, has_model: bool) -> A
 
 
 async def _gather_context(turn: Turn, assembly: Assembly, offer: Offer, arguments: dict[str, Any]) -> Outcome:
-    """Runs the read-only dependencies that supply its context, so that its preconditions judge fresh facts."""
-    if not isinstance(offer, Controller):
-        return Outcome()
-    wanted = {*offer.required_context, *offer.context.reads}
-    for key in offer.depends_on:
-        source = assembly.controllers[key]
-        given = {name: value for name, value in arguments.items() if name in properties(source)}
-        if wanted & source.context.writes.keys() and not source.writes and not check_arguments(source, given):
-            outcome = await turn.call(key, given, decided_on=assembly)
-            if not outcome.ok:
-                return outcome
+    """Looks things up again each time, so that preconditions judge fresh facts."""
+    for key, given in context_sources(assembly, offer, arguments).items():
+        outcome = await turn.call(key, given, decided_on=assembly)
+        if not outcome.ok:
+            return outcome
     return Outcome()
 
 

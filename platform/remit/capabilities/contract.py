@@ -11,6 +11,7 @@ from remit.capabilities.context import Context, mask
 from remit.capabilities.expressions import evaluate, holds
 from remit.capabilities.outcome import ErrorCode, Failure, Outcome
 from remit.language import gettext as _
+from remit.policy.assembly import Assembly
 from remit.policy.schema import Controller, Offer
 
 
@@ -63,13 +64,27 @@ def check_input(controller: Controller, arguments: Mapping[str, Any], context: C
     if refusal := check_arguments(controller, arguments):
         return refusal
     variables = _variables(arguments, context)
-    if missing := [key for key in controller.required_context if variables["context"].get(key) is None]:
+    known = {name: value for name, value in arguments.items() if name in properties(controller)} | context.visible
+    if missing := [key for key in controller.required_context if known.get(key) is None]:
         message = _("This needs {keys}, which the conversation does not hold yet.")
         return Outcome(error=ErrorCode.INVALID_PARAM, message=message.format(keys=", ".join(missing)))
     for precondition in controller.preconditions:
         if not _is_met(precondition, variables):
             return Outcome(error=ErrorCode.PERMISSION_DENIED, message=_refusal(precondition))
     return None
+
+
+def context_sources(assembly: Assembly, offer: Offer, arguments: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """The read-only dependencies that supply an offer's context, each with the arguments that it shares."""
+    if not isinstance(offer, Controller):
+        return {}
+    wanted, sources = {*offer.required_context, *offer.context.reads}, {}
+    for key in offer.depends_on:
+        source = assembly.controllers[key]
+        given = {name: value for name, value in arguments.items() if name in properties(source)}
+        if wanted & source.context.writes.keys() and not source.writes and not check_arguments(source, given):
+            sources[key] = given
+    return sources
 
 
 def conclude(controller: Controller, arguments: Mapping[str, Any], context: Context, result: Any) -> Any:

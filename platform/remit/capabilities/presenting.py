@@ -51,7 +51,7 @@ def _lines(data: Any, indent: str) -> Iterator[str]:
                 yield f"{indent}{name}:"
                 yield from _lines(value, indent + "  ")
             elif value is not None:
-                yield f"{indent}{name}: {_('none') if value == [] else _cell(value)}"
+                yield f"{indent}{name}: {_('none') if value == [] else as_text(_cell(value))}"
     elif isinstance(data, list):
         yield from (line for item in data for line in _lines(item, indent))
     elif data is not None:

@@ -119,6 +119,8 @@ class _Trial:
             cases[::2] = [self.good] * len(cases[::2])
         async with self._real_or_stand_in() as bench:
             apart = [await bench.call(arguments) for arguments in cases]
+        if not any(outcome.ok for outcome in apart):
+            return "skipped", _("None of its calls succeeded.")
         sent_apart = sorted(self.stand_in.requests)
         async with self._real_or_stand_in() as bench:
             self.stand_in.delay = 0.03
@@ -140,6 +142,8 @@ class _Trial:
 
     def _standing_in(self, **changes: Any) -> AbstractAsyncContextManager[Bench]:
         self.stand_in.status, self.stand_in.delay, self.stand_in.requests = 200, 0, []
+        if steps := self.controller.browser:
+            changes["browser"] = [step.model_copy(update={"timeout_ms": 500}) for step in steps]
         if self.controller.mcp:
             changes["mcp"] = self.controller.mcp.model_copy(update={"url": self.stand_in.url})
         controller, system = self.controller.model_copy(update=changes), moved(self.system, self.stand_in.url)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from remit.capabilities.context import Context
+from remit.capabilities.contract import properties
 from remit.capabilities.ports import Environment
 from remit.policy.schema import Controller
+from remit.policy.schema.controllers import REQUEST_KEYS
 
 
 @dataclass(frozen=True)
@@ -19,5 +21,6 @@ class Call:
 
     @property
     def values(self) -> dict[str, Any]:
-        """What fills placeholders. Context wins, so that no argument can pose as `user_id`."""
-        return {**self.arguments, **self.context.visible}
+        """What fills placeholders. Only a declared parameter outranks context, and nothing can pose as `user_id`."""
+        own = properties(self.controller).keys() - REQUEST_KEYS
+        return {**self.arguments, **self.context.visible, **{k: v for k, v in self.arguments.items() if k in own}}

@@ -76,7 +76,7 @@ def _is(response: httpx.Response, kind: str) -> bool:
 def _page(response: httpx.Response) -> "BeautifulSoup":
     from bs4 import BeautifulSoup
 
-    return BeautifulSoup(response.content, "html.parser", from_encoding=response.charset_encoding)
+    return BeautifulSoup(response.content, "lxml", from_encoding=response.charset_encoding)
 
 
 def _asks_for_password(response: httpx.Response) -> bool:

@@ -1,0 +1,86 @@
+import pytest
+
+from benchmarks.intents import OFFICE, ROLES, TARGETS, measure, policy_of, read
+from remit.capabilities.intents import Intents, classifier, ranking
+from tests.capabilities.shop import shop
+
+pytestmark = pytest.mark.model
+TOOLS = read(OFFICE / "tools.jsonl")
+
+
+@pytest.fixture
+def intents(encoder):
+    return Intents(encoder)
+
+
+def test_an_office_is_served_well_with_two_examples_and_passably_with_none(encoder):
+    with_examples, without = measure(encoder, OFFICE), measure(encoder, OFFICE, 0)
+    assert with_examples.first >= 0.95
+    assert with_examples.direct >= 0.85
+    assert with_examples.off_topic <= 0.05
+    assert without.first >= 0.7
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TARGETS)
+def test_public_sets_reach_their_targets(encoder, outside_data, name):
+    result = measure(encoder, outside_data / "tools" / name)
+    assert result.first >= TARGETS[name]
+    assert result.top_five >= 0.99
+    assert result.off_topic <= 0.05
+
+
+def test_a_lone_controller_can_say_no(intents):
+    desk = policy_of(TOOLS, None).assembly_of("desk", ROLES)
+    assert intents.plan(desk, "Show ticket 118").direct == "desk_ticket"
+    for request in ("Who painted the Mona Lisa?", "午饭吃什么", "Don't show ticket 118", "", "？" * 50_000):
+        assert intents.plan(desk, request).direct is None
+
+
+def test_a_pattern_forces_its_candidate(intents):
+    controllers = """
+    freight: {description: Works out a fee., patterns: ['ZZ(?P<code>\\d+)'], parameters: {properties: {code: {type: integer}}}, http: {path: /a}}
+    other: {description: Lists colleagues., http: {path: /b}}
+    """
+    assembly = shop("https://shop.test", controllers).assembly_of("shop", ROLES)
+    assert intents.plan(assembly, "hmm, YY42").direct is None
+    plan = intents.plan(assembly, "hmm, ZZ42")
+    assert (plan.direct, plan.arguments) == ("freight", {"code": 42})
+
+
+def test_the_menu_is_short_brings_dependencies_and_holds_only_what_runs(intents):
+    controllers = "".join(f"report{n}: {{description: Shows report {n}., http: {{path: /r}}}}\n" for n in range(20))
+    controllers += """
+refund: {description: Refunds an order., depends_on: [ledger], http: {path: /a}}
+ledger: {description: Reads the ledger., http: {path: /b}}
+by_hand: {description: Refunds an order in the page.}
+hidden: {description: Refunds a whole order., allowed_roles: [boss], http: {path: /c}}
+"""
+    menu = list(intents.menu(shop("https://shop.test", controllers).assembly_of("shop", ROLES), "Refund my order"))
+    assert menu[:2] == ["refund", "ledger"]
+    assert len(menu) <= 8
+    assert not {"by_hand", "hidden"} & set(menu)
+
+
+@pytest.mark.parametrize(
+    ("request_text", "system"),
+    [
+        ("在 ERP 里查一下张三的电话", "erp"),
+        ("明天有哪些空闲的会议室？", "oa"),
+        ("查一下李四的电话", None),
+        ("In the CRM, find who asked about the ERP", None),
+        ("Is the board meeting on a boat?", None),
+    ],
+)
+def test_a_request_turns_to_another_system_only_when_it_is_plainly_for_it(intents, request_text, system):
+    policy = policy_of(TOOLS, None)
+    assert intents.choose_system(policy, policy.assembly_of("crm", ROLES), request_text) == system
+    assert intents.choose_system(policy, policy.assembly_of("crm", frozenset(["guest"])), request_text) is None
+
+
+def test_a_very_large_set_is_ranked_on_its_nearest_texts(intents, monkeypatch):
+    monkeypatch.setattr(classifier, "SOLVED_AT_ONCE", 50)
+    monkeypatch.setattr(classifier, "NEAREST", 40)
+    monkeypatch.setattr(ranking, "_classifiers", {})
+    everything = policy_of([tool | {"system": "all"} for tool in TOOLS], None).assembly_of("all", ROLES)
+    assert intents.plan(everything, "What is my remaining annual leave?").direct == "oa_leave_balance"
