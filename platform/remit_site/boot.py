@@ -4,6 +4,8 @@ import getpass
 import os
 from typing import TYPE_CHECKING
 
+from remit.errors import Refused, Unavailable
+
 if TYPE_CHECKING:
     from apps.audit.actor import Actor
 
@@ -12,26 +14,48 @@ def start_django() -> None:
     import django
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "remit_site.settings")
-    django.setup()
+    try:
+        django.setup()
+    except OSError as error:
+        raise Refused(
+            f"Cannot use {error.filename}: {error.strerror}. REMIT_HOME must name a writable folder."
+        ) from None
 
 
 def boot() -> "Actor":
-    """Opens the data folder, creating or upgrading it if need be. Whoever can open it acts as an administrator."""
+    """Opens the data folder, creating or upgrading it if need be."""
     start_django()
+    upgrade()
+    return operator()
+
+
+def operator() -> "Actor":
+    """Whoever can open the data folder acts as an administrator, under their name on this machine."""
     from apps.audit.actor import Actor
 
-    _migrate()
     return Actor(f"cli:{getpass.getuser()}", administrator=True)
 
 
-def _migrate() -> None:
+def upgrade() -> None:
     from django.conf import settings
     from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
     from filelock import FileLock
 
     with FileLock(settings.REMIT_HOME / "upgrade.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if pending_migrations():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def pending_migrations() -> bool:
+    from django.conf import settings
+    from django.db import DatabaseError, connection
+    from django.db.migrations.loader import MigrationLoader
+
+    try:
+        loader = MigrationLoader(connection)
+    except DatabaseError as error:
+        raise Unavailable(f"The database cannot be opened: {error}") from None
+    applied, known = set(loader.applied_migrations), set(loader.graph.nodes)
+    if any(app in settings.REMIT_APPS for app, _name in applied - set(loader.disk_migrations)):
+        raise Refused("A newer Remit has upgraded this data. Upgrade Remit to open it.")
+    return bool(known - applied)

@@ -20,6 +20,9 @@ COMMANDS = {
     "run": "Run one session in the terminal.",
     "eval": "Score the live revision.",
     "audit": "Check and export the audit log.",
+    "doctor": "Say what is missing or broken, and how to mend it.",
+    "backup": "Write everything to one file.",
+    "restore": "Load a backup into an empty install.",
     "serve": "Run one part of Remit, as a production host does.",
 }
 

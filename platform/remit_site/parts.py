@@ -1,8 +1,11 @@
 """The long-running parts of Remit. Each blocks until it is told to stop."""
 
 import gc
+import threading
+import time
 from typing import Any
 
+from celery.signals import worker_ready
 from django.conf import settings
 
 
@@ -51,6 +54,7 @@ def background() -> None:
 def scheduler() -> None:
     from remit_site.celery import app
 
+    _show_life("scheduler")
     app.start(["--quiet", "beat", "--loglevel", settings.LOGGING["root"]["level"]])
 
 
@@ -64,9 +68,21 @@ def _work(queue: str, processes: int) -> None:
     from remit_site.celery import app
 
     app.loader.import_default_modules()
+    worker_ready.connect(lambda **details: _show_life(queue), weak=False)
     _share_memory()
     arguments = ["--queues", queue, "--concurrency", str(processes), "--hostname", f"{queue}@%h"]
     app.start(["--quiet", "worker", *arguments, "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+def _show_life(part: str) -> None:
+    """A part with no port to probe touches a file instead, for a container's health check."""
+
+    def touch() -> None:
+        while True:
+            (settings.REMIT_HOME / f"alive-{part}").touch()
+            time.sleep(15)
+
+    threading.Thread(target=touch, daemon=True).start()
 
 
 def _share_memory() -> None:

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from remit.errors import Refused
 
 _HOST = "127.0.0.1"
-_BEHIND_THE_WEB = ("models", "sessions", "background", "scheduler")
+_BEHIND_THE_WEB = ("sessions", "background", "scheduler")
 _GRACE_SECONDS = 6
 _RESTART_SECONDS = 5
 
@@ -46,8 +46,13 @@ class Supervisor:
     def run(self, on_ready: Callable[[], None]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, lambda *_: self._stopping.set())
+        from apps.knowledge.model_service import address as models_address
+
         try:
-            self._start("web")  # alone at first, so that it does not share the processor while it loads
+            if not settings.REMIT_MODELS_URL:
+                settings.REMIT_MODELS_URL = os.environ["REMIT_MODELS_URL"] = models_address()
+                self._start("models")
+            self._start("web")  # ahead of the workers, so that it has a processor to itself while it loads
             if self._await_web():
                 for part in _BEHIND_THE_WEB:
                     self._start(part)

@@ -5,7 +5,9 @@ from remit_site.settings.admin import *
 from remit_site.settings.changes import *
 from remit_site.settings.evals import *
 from remit_site.settings.knowledge import *
+from remit_site.settings.logs import *
 from remit_site.settings.registry import *
+from remit_site.settings.security import *
 from remit_site.settings.sessions import *
 from remit_site.settings.storage import *
 from remit_site.settings.web import *

@@ -2,15 +2,9 @@
 
 from pathlib import Path
 
-from remit_site.settings.environment import HOME, env
+from remit_site.settings.environment import env
 
 _SITE = Path(__file__).parent.parent
-
-DEBUG = env.bool("REMIT_DEBUG", False)
-# `remit up` leaves its address in the data folder, for the commands that run beside it.
-_address = HOME / "address"
-REMIT_URL = env.str("REMIT_URL", _address.read_text() if _address.exists() else "http://127.0.0.1:8000").rstrip("/")
-ALLOWED_HOSTS = env.list("REMIT_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
 
 # Highest layer first, so that an app's templates override those below it, and Unfold's.
 REMIT_APPS = ["dashboard", "changes", "evals", "runs", "knowledge", "registry", "accounts", "audit"]
@@ -35,7 +29,9 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
+    "remit_site.operations.logs.RequestIdMiddleware",
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -65,9 +61,6 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-# Cookies ignore ports, and business systems on the same host may be Django sites too.
-SESSION_COOKIE_NAME = "remit_session"
-
 LANGUAGE_CODE = env.str("REMIT_LANGUAGE", "en")
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 LOCALE_PATHS = [_SITE / "locale"]
@@ -95,12 +88,4 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/remit/icon.svg",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
-}
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": env.str("REMIT_LOG_LEVEL", "WARNING")},
 }

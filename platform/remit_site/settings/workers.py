@@ -10,6 +10,7 @@ REMIT_SESSION_WORKERS = env.int("REMIT_SESSION_WORKERS", 8)
 REMIT_BACKGROUND_WORKERS = env.int("REMIT_BACKGROUND_WORKERS", 3)
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 3, "socket_keepalive": True, "health_check_interval": 15}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_REDIRECT_STDOUTS = False
@@ -18,3 +19,4 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 # Sessions have workers of their own, so that one that waits for a person holds up no eval or indexing.
 CELERY_TASK_DEFAULT_QUEUE = "background"
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_BEAT_MAX_LOOP_INTERVAL = 5

@@ -1,0 +1,1 @@
+"""What operators need: metrics, logs, diagnosis and backups."""
