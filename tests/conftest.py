@@ -1,5 +1,7 @@
 from pathlib import Path
 
-pytest_plugins = [
-    f"tests.fixtures.{path.stem}" for path in sorted((Path(__file__).parent / "fixtures").glob("[!_]*.py"))
-]
+import pytest
+
+_FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("[!_]*.py"))
+pytest_plugins = [f"tests.fixtures.{path.stem}" for path in _FIXTURES]
+pytest.register_assert_rewrite(*pytest_plugins)

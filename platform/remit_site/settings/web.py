@@ -85,6 +85,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Remit API",
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [],  # choices stay in their fields, so they need no names of their own
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/remit/icon.svg",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
