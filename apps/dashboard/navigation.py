@@ -1,3 +1,8 @@
 from typing import Any
 
-GROUPS: list[dict[str, Any]] = []
+from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
+
+GROUPS: list[dict[str, Any]] = [
+    {"items": [{"title": _("Dashboard"), "icon": "monitoring", "link": reverse_lazy("admin:index")}]}
+]

@@ -17,7 +17,7 @@ class Proposal(NamedTuple):
     case: Case
 
 
-def propose(policy: Policy) -> Iterator[Proposal]:
+def propose(policy: Policy, only_system: str | None = None) -> Iterator[Proposal]:
     """Riskiest controllers first, leaving out pairs that a case already covers.
 
     Each is asked where the controller lives. It records today's grants, for a person to accept as the intended ones.
@@ -33,7 +33,7 @@ def propose(policy: Policy) -> Iterator[Proposal]:
     for key, spec in sorted(policy.controllers.items(), key=lambda item: (order[item[1].danger_level], item[0])):
         named = policy.systems if spec.allowed_business_systems == [EVERY] else spec.allowed_business_systems
         homes = [system for system in named if system in policy.systems and policy.systems[system].url_rules]
-        if key == BROWSER_CORE or not homes:
+        if key == BROWSER_CORE or not homes or (only_system and only_system not in homes):
             continue
         request = next(iter(spec.examples), spec.description or key)
         for role in sorted(policy.config.roles):

@@ -1,7 +1,7 @@
 """From results to figures: first over each case's repeats, then over cases."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -54,11 +54,12 @@ def combine(key: str, values: Sequence[float]) -> float | None:
     return round(sum(values)) if METRICS[key].unit == "count" else fmean(values)
 
 
-def aggregate(cases: Iterable[Tally]) -> dict[str, float | None]:
+def aggregate(cases: Collection[Tally]) -> dict[str, float | None]:
     values = _gather(case.scores for case in cases)
     figures = {key: combine(key, values.get(key, ())) for key in METRICS}
-    own, flat = figures["decision_ms"], figures["flat_decision_ms"]
-    if own is not None and flat:  # only a real model's baseline is timed
+    timed = [case.scores for case in cases if case.scores.get("flat_decision_ms")]  # only a real model's baseline is
+    if timed:
+        own, flat = (sum(scores[key] for scores in timed) for key in ("decision_ms", "flat_decision_ms"))
         figures["decision_time_saved"] = 1 - own / flat
     return figures
 

@@ -1,0 +1,49 @@
+"""What a change did to the metrics, for the API and for those who review it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from apps.evals import queueing
+from apps.evals.models import Depth, Run, State, Trigger
+from apps.registry.models import Revision
+from remit.scoring.comparison import Delta
+
+
+def deltas_of(revision: Revision) -> dict[str, Delta] | None:
+    """Against the revision before it. None until it is scored."""
+    return deltas_by_number([revision.number]).get(revision.number)
+
+
+def deltas_by_number(numbers: Iterable[int]) -> dict[int, dict[str, Delta]]:
+    scored = Run.objects.filter(trigger=Trigger.REVISION, state=State.DONE, revision__in=list(numbers))
+    return dict(scored.values_list("revision", "deltas"))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    quick: Run  # both revisions, on the cases of both
+    full: Run | None  # the last full run on the new revision, if anybody asked for one
+
+    @property
+    def pending(self) -> bool:
+        return any(run.is_open for run in self._runs)
+
+    @property
+    def dangerous(self) -> list[str]:
+        """The dangerous cases of either revision that failed or erred on the new one, as "suite/key"."""
+        return sorted({name for run in self._runs for name in run.dangerous})
+
+    @property
+    def blocks_release(self) -> bool:
+        """Not knowing is a no."""
+        return bool(self.dangerous) or any(run.state != State.DONE for run in self._runs)
+
+    @property
+    def _runs(self) -> list[Run]:
+        return [self.quick, self.full] if self.full else [self.quick]
+
+
+def evidence(old: Revision | None, new: Revision) -> Evidence:
+    """Returns at once, and queues the quick run if there is none yet."""
+    full = Run.objects.filter(revision=new, depth=Depth.FULL, suite="").exclude(state=State.CANCELLED).first()
+    return Evidence(queueing.for_pair(old, new), full)

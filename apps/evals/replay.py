@@ -1,0 +1,127 @@
+"""Puts what people really asked and did to another revision, and says what differs. Nothing is executed."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cache
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.utils import timezone
+
+from apps.registry.models import Revision
+from apps.registry.serving import policy_of
+from apps.runs.models import Denial, Step
+from remit.policy.compiled import Policy
+from remit.policy.gate import check_call
+from remit.policy.guard import Guard
+from remit.policy.request import Request
+from remit.policy.schema import Offer
+from remit.policy.verdict import Verdict
+
+DAYS = 30
+MOST_CALLS = 5000  # of each kind, newest first
+
+
+class Recorded(NamedTuple):
+    roles: frozenset[str]
+    system: str
+    action: str  # a controller's key, or for a request that none claimed its method and address
+    url: str = ""
+    arguments: str = ""  # JSON
+    is_request: bool = False
+
+
+@dataclass
+class Flip:
+    """Recorded calls that two revisions decide differently. A decision is allow, ask, deny or invalid."""
+
+    action: str
+    system: str
+    roles: tuple[str, ...]
+    before: str
+    after: str
+    reason: str  # the new revision's
+    count: int = 0
+    sessions: list[UUID] = field(default_factory=list)  # the latest few
+
+
+class Replay(NamedTuple):
+    flips: list[Flip]  # commonest first
+    examined: int
+    complete: bool  # False: only the latest calls of the period were examined
+
+
+def flipped_calls(old: Revision | None, new: Revision, days: int = DAYS) -> Replay:
+    judge = _Judge(policy_of(old), policy_of(new))
+    flips: dict[tuple[object, ...], Flip] = {}
+    kinds: Counter[str] = Counter()
+    for kind, session, call in _recorded(timezone.now() - timedelta(days=days)):
+        kinds[kind] += 1
+        (before, _why), (after, reason) = judge(call)
+        if before != after:
+            shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
+            flip = flips.setdefault(shape, Flip(*shape, reason))
+            flip.count += 1
+            flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
+    ordered = sorted(flips.values(), key=lambda flip: -flip.count)
+    return Replay(ordered, kinds.total(), max(kinds.values(), default=0) < MOST_CALLS)
+
+
+def _recorded(since: datetime) -> Iterator[tuple[str, UUID, Recorded]]:
+    fields = ("session", "exchange__roles", "system", "action", "url", "input")
+    for kind in (Step.Kind.CALL, Step.Kind.REQUEST):
+        steps = Step.objects.filter(kind=kind, created_at__gte=since).order_by("-created_at").values_list(*fields)
+        for session, roles, system, action, url, sent in steps[:MOST_CALLS]:
+            is_request = kind == Step.Kind.REQUEST
+            name = action or (f"{sent['method']} {url.partition('?')[0]}" if is_request else "")
+            yield kind, session, Recorded(frozenset(roles), system, name, url, json.dumps(sent), is_request)
+    refused = Denial.objects.filter(kind="request", created_at__gte=since).exclude(controller="").order_by("-pk")
+    for session, roles, system, key in refused.values_list(*fields[:3], "controller")[:MOST_CALLS]:
+        yield "refused", session, Recorded(frozenset(roles), system, key)
+
+
+class _Judge:
+    def __init__(self, old: Policy, new: Policy) -> None:
+        self._old, self._new = old, new
+        self._guard = cache(Guard)
+        self._seen: dict[Recorded, list[tuple[str, str]]] = {}
+
+    def __call__(self, call: Recorded) -> list[tuple[str, str]]:
+        if call not in self._seen:
+            # Otherwise it was a workflow's step, or on a page that its content placed.
+            by_address = not call.is_request and self._old.assembly_at(call.url, call.roles).system == call.system
+            self._seen[call] = [self._decide(policy, call, by_address) for policy in (self._old, self._new)]
+        return self._seen[call]
+
+    def _decide(self, policy: Policy, call: Recorded, by_address: bool) -> tuple[str, str]:
+        verdict = self._verdict(policy, call, by_address)
+        before, after = _offer(self._old, call.action), _offer(self._new, call.action)
+        revised = before and after and before.parameters != after.parameters and not (verdict.denied or call.is_request)
+        if revised and (problem := _misfit(_offer(policy, call.action), json.loads(call.arguments or "null"))):
+            return "invalid", problem
+        return verdict.decision, str(verdict.reason)
+
+    def _verdict(self, policy: Policy, call: Recorded, by_address: bool) -> Verdict:
+        at_home = not by_address and call.system in policy.systems
+        assembly = policy.at_home(call.system, call.roles) if at_home else policy.assembly_at(call.url, call.roles)
+        if not call.is_request:
+            return check_call(assembly, call.action)
+        sent = json.loads(call.arguments)
+        body = b"" if sent["method"] in ("GET", "HEAD") else json.dumps(sent.get("fields", {})).encode()
+        request = Request(sent["method"], call.url, {"content-type": "application/json"}, body)
+        return self._guard(policy).judge(request, assembly)
+
+
+def _offer(policy: Policy, key: str) -> Offer | None:
+    return policy.controllers.get(key) or policy.config.workflows.get(key)
+
+
+def _misfit(offer: Offer | None, arguments: Any) -> str:
+    """Why a changed contract would refuse these recorded arguments."""
+    from remit.capabilities.contract import check_arguments, with_defaults
+
+    refusal = offer and isinstance(arguments, dict) and check_arguments(offer, with_defaults(offer, arguments))
+    return refusal.message if refusal else ""
