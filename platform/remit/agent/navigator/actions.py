@@ -36,7 +36,7 @@ ACTIONS = {
     "extract": _action("read", "Gives the whole page as Markdown.", {}, start_from_char=int, extract_links=bool),
     "dropdown_options": _action("read", "", {"index": int}),
     "wait": _action("read", "", {}, seconds=float),
-    "find_tools": _action(None, "Looks for more controllers, permissions and systems.", {"query": str}),
+    "find_tools": _action(None, "Looks for more actions, controllers, permissions and systems.", {"query": str}),
     "search_knowledge": _action(None, "Searches this system's documents.", {"query": str}),
     "switch_system": _action(None, "Opens another system, by its key.", {"system": str}),
     "ask_person": _action(None, "Asks for a value or a choice that only the person knows.", {"question": str}),

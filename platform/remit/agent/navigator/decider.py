@@ -16,7 +16,7 @@ from remit.agent.navigator.page import Page
 from remit.agent.navigator.replies import Reply, read_reply
 from remit.agent.navigator.results import Result, clip, failure
 from remit.agent.navigator.trimming import PADDING
-from remit.agent.ports import Answer, Failed
+from remit.agent.ports import Answer, Failed, GaveUp
 from remit.language import gettext as _
 from remit.policy.assembly import Assembly
 
@@ -97,7 +97,7 @@ class Stint:
             self._bad_replies += 1
             if self._bad_replies == MOST_BAD_REPLIES:
                 message = _("The model {model} gave no usable answer. {fault}")
-                raise Failed(message.format(model=self.connection.spec.model, fault=error)) from None
+                raise GaveUp(message.format(model=self.connection.spec.model, fault=error)) from None
             return Reply([], fault=f"Your reply could not be used. {error}")
         self._bad_replies = 0
         return reply._replace(memory=self.journal.without_other_tools(reply.memory, self.assembly))
@@ -105,6 +105,7 @@ class Stint:
     async def _prompt(self, state: str) -> Prompt:
         page, offering = self.hands.page, self.hands.offering
         if page:
+            offering.wanted |= {"tabs"} if len(page.tabs()) > 1 else set()
             self.journal.page = (
                 state.rpartition("\nInteractive elements")[2].partition("\n")[2].partition("</browser_s")[0]
             )

@@ -80,6 +80,7 @@ class Hands:
     async def _do_own(self, name: str, arguments: dict[str, Any]) -> Result:
         match name:
             case "find_tools":
+                self.offering.wanted |= self.offering.groups
                 new = await self.offering.find_tools(arguments["query"])
                 return Result(f"Now also offered: {', '.join(new)}" if new else "No other controller suits that.")
             case "search_knowledge":

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from remit.agent.deciding import Turn
 from remit.agent.navigator.replies import Call
 from remit.agent.navigator.results import KEPT_CHARACTERS, Result, clip
-from remit.agent.ports import Failed
+from remit.agent.ports import GaveUp
 from remit.language import gettext as _
 from remit.policy.assembly import Assembly
 from remit.policy.schema import BROWSER_CORE
@@ -28,7 +28,7 @@ class Journal:
     _seen: Counter[int] = field(default_factory=Counter)
 
     def note(self, calls: list[Call], results: list[Result]) -> None:
-        """Raises Failed when the same actions keep giving the same results on the same page."""
+        """Raises GaveUp when the same actions keep giving the same results on the same page."""
         self.lines += [result.observed for result in results if result.observed]
         if all(call.name == "wait" for call in calls):
             return
@@ -36,7 +36,7 @@ class Journal:
         self._seen[step] += 1
         if self._seen[step] >= MOST_REPEATS:
             message = _("Stopped because the model repeated the same step {count} times, to no effect.")
-            raise Failed(message.format(count=MOST_REPEATS))
+            raise GaveUp(message.format(count=MOST_REPEATS))
 
     def leave_page(self) -> None:
         if words := " | ".join(filter(None, map(str.strip, _ELEMENT.sub(r"\1", self.page).splitlines()))):

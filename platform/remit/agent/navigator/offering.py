@@ -10,6 +10,7 @@ from remit.agent.navigator import guidance
 from remit.agent.navigator.actions import ACTIONS, Action, name_for
 from remit.agent.navigator.results import clip
 from remit.agent.navigator.signatures import outline, signature
+from remit.capabilities.intents.wording import groups_for
 from remit.knowledge.ports import Passage
 from remit.policy.assembly import Assembly
 from remit.policy.schema import BROWSER_CORE, Controller, Offer
@@ -24,7 +25,8 @@ _CITATION = re.compile(r"[\[【]S(\d{1,4})[\]】]")
 class Offering:
     turn: Turn
     assembly: Assembly
-    groups: frozenset[str]
+    groups: frozenset[str]  # of browser_core. Any of them may be used
+    wanted: set[str]  # those that the task seems to need, which are the ones described
     menu: dict[str, Offer] = field(default_factory=dict)
     by_hand: dict[str, str] = field(default_factory=dict)
     systems: dict[str, str] = field(default_factory=dict)
@@ -33,7 +35,7 @@ class Offering:
 
     @classmethod
     async def of(cls, turn: Turn, assembly: Assembly) -> Self:
-        offering = cls(turn, assembly, turn.groups(assembly))
+        offering = cls(turn, assembly, turn.groups(assembly), {*groups_for(turn.task)})
         await offering.find_tools(turn.task)
         await offering.search(turn.task)
         return offering
@@ -109,7 +111,7 @@ class Offering:
 
     def _actions(self) -> dict[str, Action]:
         useless = {"search_knowledge": not self.assembly.collections, "switch_system": not self.systems}
-        granted = {None, *self.groups}
+        granted = {None, *(self.groups & self.wanted)}
         return {name: action for name, action in ACTIONS.items() if action.group in granted and not useless.get(name)}
 
     def _permissions(self) -> dict[str, str]:

@@ -55,12 +55,12 @@ class Page:
 
     async def perform(self, name: str, arguments: dict[str, Any]) -> str:
         """What the action has to say, once the page has settled. Raises Failure."""
-        before = self._tabs()
+        before = self.tabs()
         try:
             said = await self._perform(name, arguments)
         finally:
             await self.browser.settle()
-        if opened := [tab for tab in self._tabs() if tab not in before]:
+        if opened := [tab for tab in self.tabs() if tab not in before]:
             await self._turn_to(opened[-1])
         await self.follow()
         return said.replace(PADDING, "")
@@ -100,11 +100,11 @@ class Page:
         more = f"\n[{len(text) - end} more characters: extract with start_from_char={end}]" if len(text) > end else ""
         return self.attachment.hide(text)[max(start, 0) : end] + more
 
-    def _tabs(self) -> list[str]:
+    def tabs(self) -> list[str]:
         return [target.target_id for target in self.attachment.get_page_targets()]
 
     def _tab(self, short_id: str) -> str:
-        for tab in self._tabs():
+        for tab in self.tabs():
             if short_id and tab.endswith(short_id.upper()):
                 return tab
         raise Failure(ErrorCode.NOT_FOUND, "There is no such tab.")
@@ -114,7 +114,7 @@ class Page:
         await self.browser.settle()
 
     async def _close(self, tab: str) -> None:
-        others = [other for other in self._tabs() if other != tab]
+        others = [other for other in self.tabs() if other != tab]
         if not others:
             raise Failure(ErrorCode.INVALID_PARAM, "The last tab cannot be closed.")
         if tab == self.browser.target_id:

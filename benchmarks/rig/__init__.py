@@ -1,0 +1,1 @@
+"""What the agent benchmarks share: one small company, and the two contenders that work in it."""
