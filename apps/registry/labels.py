@@ -62,6 +62,8 @@ LABELS = {
     "ContextAccess.reads": _("May read"),
     "writes": _("May write"),
     "history": _("Earlier exchanges"),
+    "sample": _("Sample for the self-test"),
+    "response": _("Response"),
     "masked": _("Masked fields"),
     "ambiguous": _("Parameters that take candidates"),
     "fails_when": _("Fails when"),

@@ -75,7 +75,7 @@ class PartAdmin(DutyAdmin):
         hidden = [(name, value) for name in again for value in request.POST.getlist(name)]
         return confirm(request, title, plan, to=request.get_full_path(), hidden=hidden, opts=self.opts)
 
-    @admin.display(description=gettext_lazy("name"), ordering="title")
+    @admin.display(description=gettext_lazy("what it is"), ordering="title")
     def short_title(self, row: Part) -> str:
         return Truncator(row.title).chars(90)
 

@@ -5,6 +5,8 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.apps import apps
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -74,6 +76,10 @@ def guide(request: HttpRequest, key: str) -> HttpResponse:
         system=system,
         edit_url=System(key=key).get_absolute_url(),
         controllers=controllers,
+        documents=apps.get_model(settings.REMIT_DOCUMENTS)
+        .objects.live()
+        .filter(collection__in=system.kb_collections)
+        .count(),
         cases=_cases_in(policy, key),
         warnings=linting.about(policy, "business_systems", key, live),
         released=released,

@@ -25,7 +25,8 @@ from remit.policy.problems import InvalidConfig, Problem
 
 def edit(request: HttpRequest, table: type[Part], row: Part | None) -> HttpResponse:
     if request.method != "POST":
-        given = {name: request.GET[name] for name in ("key", "suite") if name in request.GET}
+        given = {"key": "default"} if table.section == "models" and not table._default_manager.exists() else {}
+        given |= {name: request.GET[name] for name in ("key", "suite") if name in request.GET}
         return _show(request, table, row, _form(table, row, row.data if row else initial_data(request, table), given))
     form = PartForm(request.POST, section=table.section, adding=row is None)
     if not form.is_valid():

@@ -39,7 +39,7 @@ def version(request: HttpRequest, table: type[Part], pk: int) -> HttpResponse:
     found = get_object_or_404(table.history.select_related("revision"), pk=pk)
     title = _("{key} in revision {number}").format(key=found.key, number=found.revision_id)
     context = {"opts": table._meta, "version": found}
-    return page(request, "version", title=title, generated=generated(request, table), **context)
+    return page(request, "version", title=title, generated=generated(request, table, unfolded=True), **context)
 
 
 def restore(request: HttpRequest, table: type[Part], pk: int) -> HttpResponse:

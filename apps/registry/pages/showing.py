@@ -17,18 +17,10 @@ from apps.registry.models import Revision
 from apps.registry.rows import Plan
 from remit.errors import Conflict, Forbidden, Refused
 
-# Pages of the apps above, which the registry may not import.
-LINKS = {
-    "review": "/admin/changes/",
-    "try_it": "/admin/try/",
-    "upload": "/admin/knowledge/document/add/",
-    "documents": "/admin/knowledge/document/",
-}
-
 
 def page(request: HttpRequest, template: str, refusal: Refused | None = None, **context: Any) -> HttpResponse:
     status = 403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Conflict) else 200
-    shared = {"links": LINKS, "refusal": refusal, "is_editor": actor_of(request).has(Duty.EDITOR)}
+    shared = {"refusal": refusal, "is_editor": actor_of(request).has(Duty.EDITOR)}
     context = {**admin.site.each_context(request), **shared, **context}
     return render(request, f"registry/{template}.html", context, status=status)
 

@@ -46,6 +46,7 @@ export function redrawn(className, draw) {
 export function labelled(label, control, help) {
   const single = control.matches("input, select, textarea");
   const id = newId();
+  const hint = help && el("p", { class: "cfg-help" }, help);
   if (single) {
     control.id = id;
     control.removeAttribute("aria-label");
@@ -54,8 +55,7 @@ export function labelled(label, control, help) {
     "div",
     { class: "cfg-field", role: !single && "group", "aria-labelledby": !single && id },
     single ? el("label", { for: id }, label) : el("span", { class: "cfg-label", id }, label),
-    control,
-    help && el("p", { class: "cfg-help" }, help),
+    single ? [control, hint] : [hint, control],
   );
 }
 

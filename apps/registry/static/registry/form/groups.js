@@ -29,8 +29,12 @@ export function group(node, value, set, place) {
     if (layout.variants.length && shown()) body.push(variants(layout, fields, data, setField, draw));
     if (!body.length) return null;
     const grid = el("div", { class: top ? "r-stack" : "cfg-grid" }, body);
-    const open = names.some((name) => name in data) || (top && description.only.length > 0);
-    const element = layout.folded ? folded(layout.title, open, grid) : el("section", {}, layout.title && el("h3", {}, layout.title), grid);
+    const given = names.flatMap((name) => (name in data ? fields[name].label : []));
+    const open = top ? description.unfolded || description.only.length > 0 : given.length > 0;
+    const title = [layout.title, top && el("span", { class: "cfg-help" }, ` ${given.join(" · ")}`)];
+    const element = layout.folded
+      ? folded(title, open, grid)
+      : el("section", {}, layout.title && el("h3", {}, layout.title), grid);
     element.classList.toggle("r-card", top);
     return element;
   };
