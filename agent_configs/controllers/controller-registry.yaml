@@ -164,6 +164,9 @@ controllers:
     ambiguous: [order]
     retries: 1
     http: {method: GET, path: "/api/orders/{order}"}
+    sample:
+      arguments: {order: SO-1002}
+      response: {order: SO-1002, customer: C-102, status: delivered, tracking: CF-880102}
 
   crm_logistics_track:  # declares no context, so it can neither read an order's address nor change its status
     description: Only in the CRM. Tracks a parcel by the carrier's waybill number. 按运单号查询承运商的轨迹。
@@ -224,6 +227,10 @@ controllers:
         reason: {type: string, title: 原因 Reason, default: 客户申请 Customer request}
     answer: "已创建退款单 Refund created: {refund}, {order}, ¥{amount}"
     http: {method: POST, path: "/api/orders/{order}/refund", json: {reason: "{reason}"}}
+    sample:
+      arguments: {order: SO-1002, customer: C-102}
+      context: {found_order: {order: SO-1002, customer: C-102}}
+      response: {refund: RF-3002, order: SO-1002, amount: 860}
     requests:
       - {method: POST, path: /api/orders/*/refund}
       - {method: POST, path: /orders/*/refund}
