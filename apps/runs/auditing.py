@@ -24,12 +24,18 @@ def record_write(step: Step) -> None:
     """A write is logged before it leaves. A controller's is logged again with how it went."""
     if step.kind == Step.Kind.INTENT:
         action = "write.started"
-    elif step.writes and step.verdict != "deny" and step.kind in (Step.Kind.CALL, Step.Kind.REQUEST):
+    elif step.writes and step.kind in (Step.Kind.CALL, Step.Kind.REQUEST) and (not step.error or _had_started(step)):
         action = "write.failed" if step.error else "write.executed"
     else:
         return
     details: dict[str, Any] = {"target": storable(step.action), "step": step.pk, "error": step.error}
     _record(action, step.session, step.controller, step.system, **details)
+
+
+def _had_started(step: Step) -> bool:
+    """A call that was refused, or had bad input, also ends with an error, but sent nothing."""
+    earlier = step.exchange.steps.filter(action=step.action, pk__lt=step.pk, kind__in=[Step.Kind.INTENT, step.kind])
+    return earlier.values_list("kind", flat=True).last() == Step.Kind.INTENT
 
 
 def _record(action: str, session: Session, controller: str, system: str, /, **details: Any) -> None:

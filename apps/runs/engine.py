@@ -39,6 +39,12 @@ def open_session(
     )
 
 
+def prepare_next_browser() -> None:
+    from remit.agent.browser import start_ahead
+
+    start_ahead(settings.REMIT_CHROMIUM)
+
+
 @cache
 def intents() -> "Intents":
     """One for the process, so that what it has learned of an assembly serves every session."""

@@ -46,7 +46,7 @@ class TraceListAdmin(DutyAdmin):
 
 @admin.register(Session)
 class SessionAdmin(TraceListAdmin):
-    list_display = ("request", "person", "system", "state", "helpful", "revision", "tokens", "created_at")
+    list_display = ("first_request", "person", "system", "state", "helpful", "revision", "tokens", "created_at")
     list_filter = (
         filters.ByPerson,
         filters.BySystem,
@@ -64,7 +64,7 @@ class SessionAdmin(TraceListAdmin):
     heavy_fields = ("memory",)
 
     @admin.display(description=_("task"))
-    def request(self, session: Session) -> str:
+    def first_request(self, session: Session) -> str:
         return Truncator(session.task).chars(70)
 
     @admin.display(description=_("status"))

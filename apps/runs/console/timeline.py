@@ -68,13 +68,14 @@ def describe(question: Question, policy: Policy) -> dict[str, Any]:
 
 
 def _events(policy: Policy, rows: list[Step | Denial | Question]) -> dict[int, list[Event]]:
-    events, system = defaultdict(list), None
+    events, system, refused = defaultdict(list), None, None
     for row in sorted(rows, key=lambda row: row.created_at):
         kind = row.kind if isinstance(row, Step) else "denial" if isinstance(row, Denial) else "question"
         if kind == "route":
             kind, system = "switch" if system and row.system not in ("", system) else kind, row.system or system
-        if not (isinstance(row, Step) and row.verdict == "deny"):  # its denial tells of it
+        if not (isinstance(row, Step) and row.error and row.action == refused):  # else its denial has told of it
             events[row.exchange_id].append(Event(kind, row, system_name(policy, row.system)))
+        refused = row.target if isinstance(row, Denial) else None
     return events
 
 

@@ -23,6 +23,7 @@ from remit.agent.ports import Answer, Failed, Memory, Stopped
 from remit.errors import Refused
 from remit.language import Reason
 from remit.policy.compiled import Policy
+from remit.request_id import request_id
 
 if TYPE_CHECKING:
     from remit.agent.session import Session
@@ -49,6 +50,7 @@ class Conversation:
 
     async def run(self) -> None:
         """Whatever happens, the request reaches a final state and the claim is given up."""
+        request_id.set(str(self.claim.session.pk))
         try:
             while await self._run_with_one_browser():
                 pass
@@ -88,6 +90,8 @@ class Conversation:
         """Keeps the page as it is for a while. True once a follow-up is claimed."""
         deadline = time.monotonic() + settings.REMIT_LINGER_SECONDS
         self.lingering = self._may_linger and session.has_browser
+        if self.lingering:
+            engine.prepare_next_browser()
         while self.lingering and time.monotonic() < deadline and await db(claims.may_linger, self.claim):
             if follow_up := await db(claims.claim_follow_up, self.claim):
                 self.claim, self.lingering = follow_up, False
