@@ -39,7 +39,11 @@ def test_a_lone_controller_can_say_no(intents):
 
 def test_a_pattern_forces_its_candidate(intents):
     controllers = """
-    freight: {description: Works out a fee., patterns: ['ZZ(?P<code>\\d+)'], parameters: {properties: {code: {type: integer}}}, http: {path: /a}}
+    freight:
+      description: Works out a fee.
+      patterns: ['ZZ(?P<code>\\d+)']
+      parameters: {properties: {code: {type: integer}}}
+      http: {path: /a}
     other: {description: Lists colleagues., http: {path: /b}}
     """
     assembly = shop("https://shop.test", controllers).assembly_of("shop", ROLES)

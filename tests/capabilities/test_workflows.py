@@ -18,7 +18,10 @@ left: {http: {path: /meet}}
 right: {http: {path: /meet}}
 alone: {parallel: false, http: {path: /meet}}
 job: {http: {path: /job}}
-ship: {side_effects: write_global, parameters: {properties: {id: {}}}, http: {method: POST, path: /ship, json: {id: "{id}"}}}
+ship:
+  side_effects: write_global
+  parameters: {properties: {id: {}}}
+  http: {method: POST, path: /ship, json: {id: "{id}"}}
 """
 
 

@@ -55,10 +55,17 @@ class TermIndex:
         )
 
     def similarities(self, text: str) -> Any:
+        return self.rows @ self._vector(text)
+
+    def coverage(self, text: str) -> Any:
+        """How much of the text each row holds, however long the row is."""
+        return self.rows.sign() @ self._vector(text)
+
+    def _vector(self, text: str) -> Any:
         vector = np.zeros(len(self._columns), np.float32)
         row = self._weigh(terms(text))
         vector[list(row)] = list(row.values())
-        return self.rows @ vector
+        return vector
 
     def _weigh(self, counts: Counter[str]) -> dict[int, float]:
         """Unseen terms count towards the length, so that a text that is mostly new matches nothing well."""

@@ -29,7 +29,9 @@ class Extraction:
 def slots_of(offer: Offer) -> dict[str, Slot]:
     path = offer.http.path if isinstance(offer, Controller) and offer.http else ""
     needed = [*required(offer), *(name for name in placeholders(path) if name in properties(offer))]
-    schemas = properties(offer) | {name: {} for name in needed if name not in properties(offer)}
+    schemas: dict[str, dict[str, Any]] = properties(offer) | {
+        name: {} for name in needed if name not in properties(offer)
+    }
     return {name: Slot(name, schema, name in needed) for name, schema in schemas.items()}
 
 

@@ -28,12 +28,13 @@ class _Loader(yaml.CSafeLoader):
 
 
 def _boolean(loader: _Loader, node: yaml.ScalarNode) -> bool | str:
-    return {"true": True, "false": False}.get(node.value.lower(), node.value)
+    text = str(node.value)
+    return text.lower() == "true" if text.lower() in ("true", "false") else text
 
 
 _Loader.add_constructor("tag:yaml.org,2002:bool", _boolean)
 for _tag in ("timestamp", "value"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_yaml_str)
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: node.value)
 
 
 class Document:
@@ -67,7 +68,7 @@ class Document:
         source = self._merged(node, 0)
         if source.get("type") == "file" or source.get("format") == "binary":
             return {"format": "binary"}
-        schema = {key: source[key] for key in _KEPT if source.get(key) not in (None, "")} | _bounds(source)
+        schema = {key: source[key] for key in _KEPT if _is_plain(source.get(key))} | _bounds(source)
         if "description" in schema:
             schema["description"] = " ".join(str(schema["description"]).split())[:300]
         if isinstance(source.get("example"), str | int | float):
@@ -112,6 +113,12 @@ class Document:
             return dict(node)
         except (LookupError, TypeError, ValueError):
             raise Unusable(_("It refers to {ref}, which the document lacks.").format(ref=reference)) from None
+
+
+def _is_plain(value: Any) -> bool:
+    """A scalar or a list of them. Anything deeper may be YAML aliases that unfold without end."""
+    parts = value if isinstance(value, list) else [value]
+    return value not in (None, "") and not any(isinstance(part, dict | list) for part in parts)
 
 
 def _bounds(source: dict[str, Any]) -> dict[str, Any]:

@@ -119,6 +119,10 @@ class _Importer:
         for (place, name), parameter in parameters.items():
             if place == "body":
                 self._add_body(request, "json", parameter.get("schema"))
+            elif place not in (*_PLACES, "path", "cookie"):
+                raise Unusable(
+                    _('Its parameter {name} is "in: {place}", which is no place.').format(name=name, place=place)
+                )
             elif place in _PLACES and not (place == "header" and name.lower() in _OWN_HEADERS):
                 request.put(_PLACES[place], name, self._schema(parameter), bool(parameter.get("required")))
         if content := self.source.resolve(spec.get("requestBody")).get("content"):

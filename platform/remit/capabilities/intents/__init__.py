@@ -10,6 +10,7 @@ from remit.capabilities.candidates import widened
 from remit.capabilities.intents import systems
 from remit.capabilities.intents.objections import means_otherwise
 from remit.capabilities.intents.ranking import CLEAR, MAX_REQUEST, Candidate, Ranker, matched_pattern
+from remit.capabilities.intents.wording import is_question
 from remit.knowledge.ports import Encoder
 from remit.policy.assembly import Assembly
 from remit.policy.compiled import Policy
@@ -17,7 +18,7 @@ from remit.policy.schema import BROWSER_CORE, Controller, Offer, Workflow
 
 __all__ = ["Candidate", "Intents", "Plan", "offers_of"]
 
-MENU_BEST, MENU_MOST = 6, 8
+MENU_BEST, MENU_BY_PARAMETERS, MENU_MOST = 5, 3, 8
 RIVAL = 0.8  # a runner-up with this share of the best one's odds makes the request unclear
 LEAD = 0.05  # the confidence by which another system must be ahead, for the session to turn to it
 
@@ -51,9 +52,14 @@ class Intents:
 
     def menu(self, assembly: Assembly, request: str) -> dict[str, Offer]:
         """The few runnable ones that suit the request, each with its dependencies."""
-        offers = self._ranker(assembly).offers
+        ranker = self._ranker(assembly)
+        offers = ranker.offers
+        best = [key for key, _confidence in self.rank(assembly, request) if _runs(offers[key])]
+        # "Open" and "labelled" may be in no description, and yet name the very parameters of the right one.
+        asks = is_question(request[:MAX_REQUEST])
+        rest = [key for key in best[MENU_BEST:] if not (asks and _writes(offers[key], assembly))]
         keys: list[str] = []
-        for key in [key for key, _confidence in self.rank(assembly, request) if _runs(offers[key])][:MENU_BEST]:
+        for key in [*best[:MENU_BEST], *ranker.by_parameters(request, rest)[:MENU_BY_PARAMETERS]]:
             wanted = [k for k in _with_dependencies(key, offers) if k not in keys and _runs(offers[k])]
             if not keys or len(keys) + len(wanted) <= MENU_MOST:
                 keys += wanted

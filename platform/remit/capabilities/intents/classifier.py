@@ -48,7 +48,7 @@ class Classifier:
         else:
             near = np.argpartition(-likeness, NEAREST)[:NEAREST]
             labels, weights = self._labels[near], np.linalg.solve(self._gram(near), likeness[near])
-        return np.bincount(labels, weights, minlength=self._labels[-1] + 1)[:-1].tolist()
+        return list(map(float, np.bincount(labels, weights, minlength=self._labels[-1] + 1)[:-1]))
 
     def _gram(self, rows: Any) -> Any:
         vectors, terms = self._vectors[rows], self._terms.rows[rows]

@@ -3,15 +3,17 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
 
+from remit.capabilities.contract import properties
 from remit.capabilities.intents.classifier import Classifier, background
 from remit.capabilities.intents.wording import purpose
+from remit.capabilities.terms import TermIndex
 from remit.knowledge.ports import Encoder, Vectors
 from remit.policy.schema import Offer
 from remit.policy.schema.base import compile_regex
@@ -64,6 +66,15 @@ class Ranker:
                 confidence[key] = FORCED + (1 - FORCED) * confidence[key]
         return [Candidate(key, round(confidence[key], 4)) for key in sorted(confidence, key=lambda k: -confidence[k])]
 
+    def by_parameters(self, request: str, keys: Sequence[str]) -> list[str]:
+        """Those of these keys whose parameters share wording with the request, the most first."""
+        shared = dict(zip(self.offers, self._parameters.coverage(request[:MAX_REQUEST]), strict=True)) if keys else {}
+        return sorted((key for key in keys if shared[key] > 0), key=lambda key: -shared[key])
+
+    @cached_property
+    def _parameters(self) -> TermIndex:
+        return TermIndex([_parameter_wording(offer) for offer in self.offers.values()])
+
     def _classifier(self, encoder: Encoder) -> Classifier:
         content = (encoder.name, self._groups)
         with _lock:
@@ -74,6 +85,11 @@ class Ranker:
             with _lock:
                 _classifiers[content] = classifier
         return classifier
+
+
+def _parameter_wording(offer: Offer) -> str:
+    named = [(name, *schema.get("enum", ()), schema.get("title", "")) for name, schema in properties(offer).items()]
+    return " ".join([purpose(offer.description), *(str(word) for words in named for word in words)]) if named else ""
 
 
 def _bar(texts: int, offers: int) -> float:
