@@ -13,6 +13,8 @@ from remit.language import gettext as _
 from remit.policy.compiled import Policy
 from remit.policy.verdict import Verdict
 
+NOT_APPROVED = Reason("It was not approved.")
+
 
 @dataclass
 class Desk:
@@ -41,15 +43,19 @@ class Desk:
             return verdict._replace(decision="deny", reason=Reason("This session may only read."))
         return verdict
 
+    def as_repeat(self, verdict: Verdict, approver_role: str | None = None) -> Verdict:
+        reason = Reason("This session has already made this same write.")
+        return verdict._replace(decision="ask", reason=reason, approver_role=approver_role)
+
     async def approve(self, verdict: Verdict, action: str, values: dict[str, Any], write: str | None) -> Verdict:
         """Settles a verdict into allow or deny. `write` is the digest of a write, which is not repeated unasked."""
         verdict = self.restrict(verdict)
         if verdict.allowed and write in self.memory.writes:
-            verdict = verdict._replace(decision="ask", reason=Reason("This session has already made this same write."))
+            verdict = self.as_repeat(verdict)
         if verdict.decision == "ask":
             question = Question("approval", str(verdict.reason), verdict.system, action, values)
             if not (await self.ask(replace(question, approver_role=verdict.approver_role))).approved:
-                return verdict._replace(decision="deny", reason=Reason("It was not approved."))
+                return verdict._replace(decision="deny", reason=NOT_APPROVED)
             await self.checkpoint()
             verdict = self.restrict(verdict._replace(decision="allow"))
         if verdict.allowed and write:

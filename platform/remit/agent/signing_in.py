@@ -1,79 +1,81 @@
-"""A person's logins in one session: signs in with declared steps that no model sees."""
-
-from typing import Any
+"""Signs in with declared steps that no model sees, or asks the person for a login."""
 
 from remit.agent.browser import Browser
 from remit.agent.desk import Desk
-from remit.agent.ports import Login, Question, Step
+from remit.agent.logins import Logins
+from remit.agent.ports import Step
 from remit.capabilities.outcome import ErrorCode, Failure
 from remit.language import gettext as _
+from remit.policy import urls
+from remit.policy.schema.systems import SignIn
+
+_BY_HAND = SignIn()
 
 
-class Logins:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._logins: dict[str, Login] = {}
-        self._declined: set[str] = set()
+class SigningIn:
+    def __init__(self, desk: Desk, logins: Logins) -> None:
+        self._desk, self._logins = desk, logins
+        self._given_up: set[str] = set()
 
-    async def of(self, system: str) -> Login:
-        if system not in self._logins:
-            login = self._logins[system] = await self._desk.host.login(system) or Login()
-            self._desk.redactor.add(login.password)
-        return self._logins[system]
-
-    async def states(self) -> list[dict[str, Any]]:
-        systems = self._desk.policy.usable_systems(self._desk.person.roles)
-        return [state for system in systems if (state := (await self.of(system)).state)]
-
-    async def keep(self, system: str, state: dict[str, Any]) -> None:
-        login = await self.of(system)
-        self._logins[system] = Login(login.username, login.password, state)
-        await self._desk.host.save_state(system, state)
-
-    async def credentials(self, system: str) -> Login:
-        if not (await self.of(system)).password and not await self._ask_for_login(system):
-            raise Failure(ErrorCode.PERMISSION_DENIED, self._wanted(system))
-        return await self.of(system)
+    async def if_asked(self, browser: Browser, system: str, wanted: str | None) -> bool:
+        """Whether it had to sign in and did. It then opens `wanted`, unless that is the sign-in page."""
+        if system in self._given_up or not await self.is_signed_out(browser, system):
+            return False
+        if not (await self._with_password(browser, system) or await self._with_new_login(browser, system)):
+            self._given_up.add(system)  # trying on would lock the account
+            return False
+        await self._logins.capture(browser, system)
+        landed = await browser.url()
+        if wanted and wanted != landed:
+            await browser.goto(wanted)
+            if await self.is_signed_out(browser, system):
+                await browser.goto(landed)
+        return True
 
     async def is_signed_out(self, browser: Browser, system: str) -> bool:
-        sign_in = self._desk.policy.systems[system].sign_in
-        return sign_in is not None and (await browser.content([sign_in.signed_out])).shows(sign_in.signed_out)
-
-    async def sign_in(self, browser: Browser, system: str) -> bool:
-        """Tries the saved login, then asks the person for one, once."""
-        if system in self._declined:
+        declared = self._desk.policy.systems[system].sign_in
+        if not (declared or await self._logins.is_saved(system)) or not self._is_own_page(await browser.url(), system):
             return False
-        if await self._attempt(browser, system) or (
-            await self._ask_for_login(system) and await self._attempt(browser, system)
-        ):
-            return True
-        self._declined.add(system)
-        return False
+        marker = (declared or _BY_HAND).signed_out
+        return (await browser.content([marker])).shows(marker)
 
-    async def _attempt(self, browser: Browser, key: str) -> bool:
-        policy, login = self._desk.policy, await self.of(key)
-        system = policy.systems[key]
+    def page_of(self, key: str) -> str:
+        """Where the system shows whether the person is signed in."""
+        system = self._desk.policy.systems[key]
+        first = next(iter((system.sign_in or _BY_HAND).steps), None)
+        if first is None or first.action != "goto" or "{" in first.value:
+            return system.start_url
+        return urls.resolve(system.home + "/", first.value.lstrip("/"))
+
+    def _is_own_page(self, url: str, system: str) -> bool:
+        """So that one system's password is never typed into another's form."""
+        policy = self._desk.policy
+        route = policy.router.route(url, self._desk.person.roles)
+        origins = {*policy.origins_of(system), *policy.systems[system].extra_origins}
+        if route.system not in (None, system):
+            return not set(urls.origin_patterns(route.origin or "")).isdisjoint(origins - policy.origins_of(system))
+        return not origins.isdisjoint(urls.origin_patterns(route.origin or ""))
+
+    async def _with_password(self, browser: Browser, key: str) -> bool:
+        system, login = self._desk.policy.systems[key], await self._logins.of(key)
         if not (system.sign_in and system.sign_in.steps and login.password):
             return False
-        problem = ""
         try:
             values = {"username": login.username, "password": login.password}
             await browser.run_steps(system.sign_in.steps, values, system.home)
-            await browser.settle()
-            if await self.is_signed_out(browser, key):
-                problem = _("The system did not accept the saved login.")
+            signed_out = await self.is_signed_out(browser, key)
+            problem = _("The system did not accept the saved login.") if signed_out else ""
         except Failure as failure:
             problem = failure.message
         error = ErrorCode.PERMISSION_DENIED if problem else ""
         await self._desk.record(Step("sign_in", key, await browser.url(), error=error, message=problem))
-        if not problem:
-            await self.keep(key, await browser.state({*policy.origins_of(key), *system.extra_origins}))
         return not problem
 
-    async def _ask_for_login(self, system: str) -> bool:
-        reply = await self._desk.ask(Question("login", self._wanted(system), system))
-        self._logins.pop(system, None)
-        return reply.approved
-
-    def _wanted(self, system: str) -> str:
-        return _("{system} wants a sign-in. Save your login for it.").format(system=self._desk.name_of(system))
+    async def _with_new_login(self, browser: Browser, system: str) -> bool:
+        if not await self._logins.ask_for(system):
+            return False
+        if state := (await self._logins.of(system)).state:
+            await browser.restore(state)
+        await browser.goto("about:blank")  # or a single-page application would not load again
+        await browser.goto(self._desk.policy.systems[system].start_url)
+        return not await self.is_signed_out(browser, system) or await self._with_password(browser, system)

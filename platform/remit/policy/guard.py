@@ -47,8 +47,20 @@ class Guard:
                 for origin in {*policy.origins_of(key), *system.extra_origins, *(p.origin for p in patterns)}:
                     self._systems[origin or ""].add(key)
 
-    def judge(self, request: Request, on_screen: Assembly, caller: str | None = None) -> Verdict:
-        """`caller` is the controller that is running, which has passed the gate and any approval."""
+    def judge(
+        self,
+        request: Request,
+        on_screen: Assembly,
+        caller: str | None = None,
+        *,
+        stopped: frozenset[str] = frozenset(),
+        placed: str | None = None,
+    ) -> Verdict:
+        """`caller` is the controller that is running, which has passed the gate and any approval.
+
+        `stopped` are the controllers under a kill switch. `placed` is the system that the person has said this
+        address belongs to, which counts only where no rule does.
+        """
         address = urls.parse(request.url)
         if address is None:
             return Verdict("deny", Reason("This is not a web address."))
@@ -59,7 +71,8 @@ class Guard:
             reading = Reading(address, Fields(request, address.query))
         except Unreadable:
             return Verdict("deny", Reason("The request's body cannot be read."), writes=True)
-        return _Hearing(self._policy, rules, reading, on_screen, caller).verdict()
+        receivers = self._policy.router.receivers(address) or ({placed} if placed else set())
+        return _Hearing(self._policy, rules, reading, on_screen, caller, stopped).verdict(receivers)
 
     def _judge_socket(self, address: urls.Address, rules: OriginRules, roles: frozenset[str]) -> Verdict:
         for key in sorted(rules.owners | rules.readers):
@@ -100,9 +113,9 @@ class _Hearing:
     request: Reading
     on_screen: Assembly
     caller: str | None
+    stopped: frozenset[str]
 
-    def verdict(self) -> Verdict:
-        receivers = self.policy.router.receivers(self.request.address)
+    def verdict(self, receivers: set[str]) -> Verdict:
         usable = {key for key in receivers if self._may_use(key)}
         if receivers and not usable:
             system = min(receivers)
@@ -132,6 +145,8 @@ class _Hearing:
         verdict = Verdict("allow", Reason("{key} claims it.", key=key), claim.system, key, writes=controller.writes)
         if key not in held.controllers:
             return verdict._replace(decision="deny", reason=held.why_withheld(key))
+        if key in self.stopped:
+            return verdict._replace(decision="deny", reason=Reason("An approver has stopped {key}.", key=key))
         if controller.writes and self.on_screen.system != claim.system:
             return verdict._replace(decision="deny", reason=_not_on_screen(claim.system))
         if controller.writes and key not in self.on_screen.controllers:

@@ -26,7 +26,7 @@ class Connection(asyncio.Protocol):
         self._tasks: set[asyncio.Task[None]] = set()
         self._partial: list[bytes] = []
 
-    def post(self, method: str, session: str | None = None, /, **params: Any) -> int:
+    def post(self, method: str, /, session: str | None = None, **params: Any) -> int:
         """Sends a command whose answer does not matter."""
         number = next(self._ids)
         message = {"id": number, "method": method, "params": params} | ({"sessionId": session} if session else {})

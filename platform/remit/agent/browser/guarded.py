@@ -2,7 +2,7 @@
 
 import asyncio
 from base64 import b64decode
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -28,9 +28,15 @@ class Browser:
     """Every method raises Failed once Chromium or its guard has gone."""
 
     cdp_url: str  # where browser-use attaches
+    _before_step: Callable[[], Awaitable[object]] | None
 
     def __init__(
-        self, chromium: process.Chromium, origins: Iterable[str], never: Iterable[str], judge: Judge, confirm: Confirm
+        self,
+        chromium: process.Chromium,
+        origins: Iterable[str],
+        never: Iterable[str],
+        judge: Judge,
+        confirm: Confirm | None,
     ) -> None:
         self.chromium, self._clock, self._closed = chromium, Clock(), False
         self._connection = Connection(on_lost=self._cut_off)
@@ -45,15 +51,20 @@ class Browser:
         *,
         origins: Iterable[str],
         judge: Judge,
-        confirm: Confirm,
+        confirm: Confirm | None,
+        before_step: Callable[[], Awaitable[object]] | None = None,
         states: Iterable[State] = (),
         never: Iterable[str] = (),
         executable: str | None = None,
         downloads: Path | None = None,
         headless: bool = True,
     ) -> Self:
-        """It can connect to `origins` alone, and to none of `never` even if they are among them."""
+        """It can connect to `origins` alone, and to none of `never` even if they are among them.
+
+        With no `confirm`, dialogs are left to whoever sits at the window. `before_step` precedes each declared step.
+        """
         browser = cls(process.take(executable, headless=headless), origins, never, judge, confirm)
+        browser._before_step = before_step
         try:
             await browser._start(downloads or browser.chromium.folder / "downloads")
             for state in states:
@@ -92,7 +103,15 @@ class Browser:
             with suppress(CommandError, TimeoutError):
                 title, text, found = await self._clock.limit(tab.call("content", selectors, with_text), LOAD_LIMIT / 3)
                 return PageContent(title, text, frozenset(found))
+            await tab.loaded()
         return PageContent()
+
+    async def visible_text(self) -> str | None:
+        """All that a screenshot would show as text, with what is typed into fields. None if it cannot be read."""
+        tab = await self._tabs.current()
+        with suppress(CommandError, TimeoutError):
+            return str(await asyncio.wait_for(tab.call("visibleText"), self._patience))
+        return None
 
     async def goto(self, url: str) -> None:
         """Raises Failure if the page was refused or cannot be reached."""
@@ -101,9 +120,14 @@ class Browser:
     async def settle(self) -> None:
         await (await self._tabs.current()).settle()
 
+    async def loaded(self) -> None:
+        """Waits for a navigation that is under way. It costs nothing when there is none."""
+        await self._catch_up()
+        await (await self._tabs.current()).loaded()
+
     async def run_steps(self, steps: Sequence[BrowserStep], values: Mapping[str, Any], base_url: str) -> Any:
         """What the steps read: one unnamed read as it is, else an object by `save_as`. Raises Failure."""
-        return await StepRunner(self._tabs, values, base_url).run(steps)
+        return await StepRunner(self._tabs, values, base_url).run(steps, self._before_step)
 
     def alerts(self) -> list[str]:
         """What the page's last few `alert()`s said, since this was last called."""
@@ -124,7 +148,7 @@ class Browser:
         """A JPEG, or None while the page cannot be drawn, as when it waits for an approval."""
         tab = await self._tabs.current()
         with suppress(CommandError, TimeoutError):
-            async with asyncio.timeout(0.5 if self._clock.holds else 5):
+            async with asyncio.timeout(self._patience):
                 shot = await tab.send("Page.captureScreenshot", format="jpeg", quality=60, optimizeForSpeed=True)
                 return b64decode(shot["data"])
         return None
@@ -135,6 +159,11 @@ class Browser:
             self._connection.drop()
             await asyncio.sleep(0)  # the loop lets go of its sockets
             await asyncio.to_thread(self.chromium.discard)
+
+    @property
+    def _patience(self) -> float:
+        """A page whose navigation is being held answers nothing until the person has."""
+        return 0.5 if self._clock.holds else 5
 
     async def _start(self, downloads: Path) -> None:
         await asyncio.get_running_loop().create_unix_connection(lambda: self._connection, sock=self.chromium.line)

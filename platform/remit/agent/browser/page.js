@@ -125,7 +125,7 @@ function choose(fields, value) {
     return field.checked === /^(true|yes|on|1|是)$/i.test(value) ? {} : clickFirst([field]);
   }
   if (field.matches("fieldset,[role=radiogroup],[type=radio]")) {
-    const radios = field.matches("[type=radio]") ? fields : [...field.querySelectorAll("[type=radio],[role=radio]")];
+    const radios = shown("[type=radio],[role=radio]").filter((each) => field.contains(each) || (each.name && each.name === field.name));
     const wanted = named(radios, value, namesOf, (each) => [plain(each.value)]);
     return wanted.length ? clickFirst(wanted) : { problem: "no option" };
   }
@@ -214,6 +214,7 @@ function content(selectors, wantsText) {
   return [document.title, wantsText ? pageText() : "", selectors.filter(isThere)];
 }
 
+const visibleText = () => [pageText(), ...shown("input:not([type=password]),textarea").map((field) => field.value)].join("\n");
 const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 const readStorage = () => Object.entries(localStorage).map(([name, value]) => ({ name, value }));
 const writeStorage = (items) => items.forEach(({ name, value }) => localStorage.setItem(name, value));

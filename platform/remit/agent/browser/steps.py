@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
@@ -22,9 +22,11 @@ class StepRunner:
     def __init__(self, tabs: Tabs, values: Mapping[str, Any], base_url: str) -> None:
         self._tabs, self._values, self._base_url = tabs, dict(values), base_url
 
-    async def run(self, steps: Sequence[BrowserStep]) -> Any:
+    async def run(self, steps: Sequence[BrowserStep], before_step: Callable[[], Awaitable[object]] | None) -> Any:
         read: dict[str, Any] = {}
         for number, step in enumerate(steps, 1):
+            if before_step:
+                await before_step()
             try:
                 result = await self._do(step)
             except Failure as failure:
@@ -134,7 +136,7 @@ def _not_ready(problem: str, name: str, value: str, step: BrowserStep) -> Failur
     if problem == "blocked":
         return Failure(ErrorCode.UPSTREAM_ERROR, _('"{name}" is disabled or covered.').format(name=name))
     code = ErrorCode.UPSTREAM_TIMEOUT if step.action == "wait" else ErrorCode.NOT_FOUND
-    return Failure(code, _('The page does not show "{name}".').format(name=name or "table"))
+    return Failure(code, _('The page does not show "{name}".').format(name=name or step.action.removeprefix("read_")))
 
 
 def _as_text(value: Any) -> str:

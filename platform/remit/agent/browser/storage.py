@@ -9,10 +9,11 @@ from remit.agent.browser.connection import CommandError, Connection
 from remit.agent.browser.interception import Interceptor
 from remit.agent.browser.tab import LOAD_LIMIT, Tab
 from remit.agent.browser.tabs import Tabs
+from remit.agent.cookies import Cookie, covers
 from remit.policy import urls
 
 State = dict[str, Any]
-_COOKIE_FIELDS = ("name", "value", "domain", "path", "expires", "httpOnly", "secure", "sameSite")
+_COOKIE_FIELDS = ("name", "value", "domain", "path", "expires", "httpOnly", "secure", "sameSite", "sourcePort")
 
 
 class Storage:
@@ -31,7 +32,6 @@ class Storage:
 
     async def save(self, origins: Collection[str]) -> State:
         cookies = (await self._connection.send("Storage.getCookies"))["cookies"]
-        hosts = [urlsplit(origin).hostname or "" for origin in origins]
         used = self._restored | self._interceptor.visited
         stores = {
             origin: await self._call_at(origin, "readStorage")
@@ -39,7 +39,7 @@ class Storage:
             if any(pattern in origins for pattern in urls.origin_patterns(origin))
         }
         return {
-            "cookies": [_portable(each) for each in cookies if any(_sent_to(each["domain"], host) for host in hosts)],
+            "cookies": [_portable(each) for each in cookies if any(_belongs(each, at) for at in origins)],
             "origins": [{"origin": origin, "localStorage": items} for origin, items in stores.items() if items],
         }
 
@@ -57,14 +57,18 @@ class Storage:
         self._interceptor.blank_pages.add(page := origin + "/.remit-storage")
         async with self._tabs.aside() as tab:
             await tab.navigate(page)
+            await tab.loaded()
             yield tab
+            await tab.settle()  # the page hands what it stored to the browser in a later task
 
 
-def _portable(cookie: dict[str, Any]) -> dict[str, Any]:
+def _portable(cookie: Cookie) -> Cookie:
     return {name: cookie[name] for name in _COOKIE_FIELDS if name in cookie}
 
 
-def _sent_to(domain: str, host: str) -> bool:
-    if host.startswith("*.") and domain.endswith(host[1:]):
-        return True
-    return host == domain or (domain.startswith(".") and f".{host}".endswith(domain))
+def _belongs(cookie: Cookie, origin: str) -> bool:
+    """Cookies ignore ports, but one system's login must not hold a stale copy of its neighbour's."""
+    parts = urlsplit(origin.replace("%2A", "*"))
+    host, domain = parts.hostname or "", cookie["domain"]
+    on_host = covers(domain, host) or (host.startswith("*.") and domain.endswith(host[1:]))
+    return on_host and cookie.get("sourcePort", -1) in (parts.port, 80, 443, -1)

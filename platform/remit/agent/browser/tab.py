@@ -3,15 +3,17 @@
 import asyncio
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from remit.agent.browser.clock import Clock
 from remit.agent.browser.connection import CommandError, Connection, Params
+from remit.language import gettext as _
 
 _SCRIPT = Path(__file__).with_name("page.js").read_text()
 _AWAITED = {"Document", "XHR", "Fetch", "Script"}
-_LOAD = "load"
+_LOAD, _WORLD = "load", "remit"
 # In seconds: how long each thing may keep a page busy. A request that outlasts its share is taken for a long poll.
 LOAD_LIMIT, _REQUEST_LIMIT, _IMAGES_LIMIT, _RESTLESS_LIMIT, _QUIET = 30, 3, 2, 5, 0.03
 
@@ -28,17 +30,35 @@ class Tab:
         self.session, self.clock, self._connection = session, clock, connection
         self._busy_until: dict[str, float] = {}
         self._active_at = 0.0
+        self._world: str | None = None
+        self._crashed = False
+
+    def prepare(self) -> None:
+        post = partial(self._connection.post, session=self.session)
+        post("Page.enable")
+        post("Runtime.enable")
+        post("Network.enable", maxTotalBufferSize=0, maxPostDataSize=1)
+        post("Emulation.setFocusEmulationEnabled", enabled=True)
+        post("Page.addScriptToEvaluateOnNewDocument", source=_SCRIPT, worldName=_WORLD, runImmediately=True)
+        post("Runtime.runIfWaitingForDebugger")
+
+    async def ready(self) -> None:
+        """Returns once the page has taken in all that was sent to it. A new tab that navigates sooner may crash."""
+        await self.send("Runtime.evaluate", expression="0")
 
     async def send(self, method: str, /, **params: Any) -> Params:
+        if self._crashed and method != "Page.navigate":
+            raise CommandError(_("The page has crashed."))
         return await self._connection.send(method, self.session, **params)
 
     async def call(self, function: str, *arguments: Any) -> Any:
         """Calls one of page.js's functions in a world of its own, which the page's scripts cannot alter."""
-        world = await self.send("Page.createIsolatedWorld", frameId=self.id, worldName="remit")
+        if self._world is None:
+            await self.ready()
         answer = await self.send(
             "Runtime.evaluate",
-            expression=f"(() => {{{_SCRIPT}\nreturn {function}(...{json.dumps(arguments)})}})()",
-            contextId=world["executionContextId"],
+            expression=f"{function}(...{json.dumps(arguments)})",
+            uniqueContextId=self._world or "none",
             returnByValue=True,
             awaitPromise=True,
         )
@@ -56,13 +76,21 @@ class Tab:
         started = self.clock.now()
         while True:
             with suppress(CommandError, TimeoutError):
-                await self.clock.limit(self.call("nextTask"), LOAD_LIMIT)  # what a click set off is now announced
+                await self.clock.limit(self.call("nextTask"), _REQUEST_LIMIT)  # what a click set off is now announced
             if not self._is_busy(started):
                 return
             while self._is_busy(started):
-                self._connection.check()
-                await self.clock.running()
-                await asyncio.sleep(0.005)
+                await self._pause()
+
+    async def loaded(self) -> None:
+        deadline = self.clock.now() + LOAD_LIMIT
+        while self.clock.now() < min(self._busy_until.get(_LOAD, 0), deadline):
+            await self._pause()
+
+    async def _pause(self) -> None:
+        await self.clock.running()
+        await asyncio.sleep(0.005)
+        self._connection.check()
 
     def _is_busy(self, since: float) -> bool:
         now = self.clock.now()
@@ -96,6 +124,14 @@ class Tab:
             case "Network.loadingFinished" | "Network.loadingFailed" if params["requestId"] in self._busy_until:
                 del self._busy_until[params["requestId"]]
                 self._active_at = self.clock.now()
+            case "Runtime.executionContextCreated" if params["context"]["name"] == _WORLD:
+                if params["context"]["auxData"]["frameId"] == self.id:
+                    self._world, self._crashed = params["context"]["uniqueId"], False
+            case "Runtime.executionContextsCleared":
+                self._world = None
+            case "Inspector.targetCrashed":
+                self._crashed = True
+                self.closed()
 
     def closed(self) -> None:
         self._busy_until.clear()
@@ -113,4 +149,7 @@ EVENTS = (
     "Network.requestWillBeSent",
     "Network.loadingFinished",
     "Network.loadingFailed",
+    "Runtime.executionContextCreated",
+    "Runtime.executionContextsCleared",
+    "Inspector.targetCrashed",
 )

@@ -13,7 +13,7 @@ Confirm = Callable[[str], Awaitable[bool]]
 
 
 class Tabs:
-    def __init__(self, connection: Connection, clock: Clock, confirm: Confirm) -> None:
+    def __init__(self, connection: Connection, clock: Clock, confirm: Confirm | None) -> None:
         self.alerts: list[str] = []
         self._connection, self._clock, self._confirm = connection, clock, confirm
         self._open: dict[str, Tab] = {}  # by session; the one on screen is first
@@ -35,6 +35,7 @@ class Tabs:
         while not self._open:
             await self._connection.send("Target.getTargets")
             await asyncio.sleep(0.005)
+        await self.all[0].ready()
 
     @property
     def all(self) -> list[Tab]:
@@ -70,15 +71,13 @@ class Tabs:
         made = await self._connection.send("Target.createTarget", url="about:blank", background=True)
         tab = self.find(made["targetId"])
         assert tab is not None  # Chromium attaches before it answers
+        await tab.ready()
         return tab
 
     def _attached(self, event: Params, _parent: str) -> None:
         session = event["sessionId"]
         self._open[session] = Tab(self._connection, self._clock, session, event["targetInfo"])
-        self._connection.post("Page.enable", session)
-        self._connection.post("Network.enable", session, maxTotalBufferSize=0, maxPostDataSize=1)
-        self._connection.post("Emulation.setFocusEmulationEnabled", session, enabled=True)
-        self._connection.post("Runtime.runIfWaitingForDebugger", session)
+        self._open[session].prepare()
 
     def _detached(self, event: Params, _parent: str) -> None:
         was_on_screen = event["sessionId"] == next(iter(self._open), None)
@@ -92,6 +91,8 @@ class Tabs:
             tab.hear(event, params)
 
     async def _answer(self, dialog: Params, session: str) -> None:
+        if self._confirm is None:
+            return
         accept = dialog["type"] in ("alert", "beforeunload")
         if dialog["type"] == "alert":
             self.alerts = [*self.alerts[-4:], dialog["message"]]
