@@ -3,8 +3,9 @@
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor
-from apps.registry.actions import Parts, edit_draft
+from apps.registry.actions import edit_draft
 from apps.registry.models import Revision
+from apps.registry.rows import Parts
 from apps.registry.snapshots import Snapshot
 from apps.runs.models import Exchange, Outcome
 from remit.errors import Refused

@@ -7,8 +7,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor, Duty
-from apps.registry.actions import Parts, edit_draft
+from apps.registry.actions import edit_draft
 from apps.registry.models import Revision
+from apps.registry.rows import Parts
 from apps.runs.models import TrafficShape
 from remit.errors import Forbidden, Refused
 from remit.policy.claims import claims_of

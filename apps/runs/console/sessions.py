@@ -99,9 +99,10 @@ def _own(request: HttpRequest, pk: UUID) -> Session:
 
 def _suggestions(policy: Policy, systems: list[str], roles: frozenset[str]) -> list[dict[str, Any]]:
     """Example requests of the read-only controllers that this person holds, spread over their systems."""
-    found = []
+    found: list[tuple[int, dict[str, Any]]] = []
     for key in systems[:SUGGESTIONS]:
-        harmless = (each for each in policy.at_home(key, roles).controllers.values() if not each.writes)
+        held = policy.at_home(key, roles).controllers.values()
+        harmless = (each for each in held if each.implementation and not each.writes)
         place = {"system": system_name(policy, key), "url": policy.systems[key].start_url}
         found += enumerate({"task": each.examples[0], **place} for each in harmless if each.examples)
     return [suggestion for _, suggestion in sorted(found, key=lambda pair: pair[0])[:SUGGESTIONS]]

@@ -27,6 +27,13 @@ class Chapter:
     events: list[Event] = field(default_factory=list)
 
     @property
+    def words(self) -> str:
+        """The answer, without the lines that only spell out the table that is shown below it."""
+        bars = len(self.exchange.columns) - 1
+        lines = self.exchange.answer.split("\n")
+        return "\n".join(line for line in lines if bars < 1 or line.count(" | ") != bars).strip()
+
+    @property
     def rows(self) -> spreadsheets.Rows:
         return spreadsheets.rows_of(self.exchange)[:SHOWN_ROWS]
 

@@ -68,7 +68,7 @@ class Conversation:
         async with await db(engine.open_session, policy, person, host, memory=host.memory) as session:
             while self.claim.person == person:
                 host.claim = self.claim
-                if not (await self._answer(session, host) and await self._linger(session)):
+                if not (await self._answer(session, host) and await self._linger(host)):
                     return False
         return True
 
@@ -86,10 +86,10 @@ class Conversation:
         await db(_store_answer, self.claim, answer, session.memory)
         return True
 
-    async def _linger(self, session: "Session") -> bool:
+    async def _linger(self, host: DatabaseHost) -> bool:
         """Keeps the page as it is for a while. True once a follow-up is claimed."""
         deadline = time.monotonic() + settings.REMIT_LINGER_SECONDS
-        self.lingering = self._may_linger and session.has_browser
+        self.lingering = self._may_linger and host.has_used_a_page
         if self.lingering:
             engine.prepare_next_browser()
         while self.lingering and time.monotonic() < deadline and await db(claims.may_linger, self.claim):

@@ -27,6 +27,7 @@ class DatabaseHost:
         self.claim, self.policy = claim, policy
         self.memory = ports.Memory(**claim.session.memory)
         self.waits = 0  # how many of its calls are waiting for a person
+        self.has_used_a_page = False
         self._one_question = asyncio.Lock()
         self._traffic: list[ports.Traffic] = []
         self._background_denials = 0
@@ -53,6 +54,9 @@ class DatabaseHost:
 
     async def record(self, step: ports.Step) -> None:
         await db(recording.store_step, self.claim, self.policy, step, self.memory)
+        controller = self.policy.controllers.get(step.action)
+        if step.screenshot or step.kind == "browser" or (controller and controller.browser):
+            self.has_used_a_page = True
         await self.flush()
 
     async def deny(self, denial: ports.Denial) -> None:
