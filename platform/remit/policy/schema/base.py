@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 import re2
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, JsonValue, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationInfo, model_validator
 
 from remit.language import gettext as _
 from remit.policy import urls
@@ -112,10 +112,12 @@ def _check_origin(url: str) -> str:
     return address.origin
 
 
-def _check_json_schema(schema: dict[str, JsonValue]) -> dict[str, JsonValue]:
-    from remit.policy.schema.json_schema import check_json_schema
+def _check_json_schema(schema: dict[str, JsonValue], info: ValidationInfo) -> dict[str, JsonValue]:
+    """A stored part was checked when it was saved, and checking takes a millisecond."""
+    if not (info.context or {}).get("stored"):
+        from remit.policy.schema.json_schema import check_json_schema
 
-    check_json_schema(schema)
+        check_json_schema(schema)
     return schema
 
 
