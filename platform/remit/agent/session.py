@@ -10,7 +10,7 @@ from remit.agent.calls import Calls
 from remit.agent.deciding import Decider
 from remit.agent.desk import Desk
 from remit.agent.planner import Planner
-from remit.agent.ports import Answer, Denial, Failed, Host, Memory, Options, Person, Question, Stopped
+from remit.agent.ports import Answer, Denial, Failed, GaveUp, Host, Memory, Options, Person, Question, Stopped
 from remit.agent.surface import Surface, choose
 from remit.agent.turn import SessionTurn
 from remit.capabilities.intents import Intents
@@ -50,6 +50,10 @@ class Session:
     async def __aexit__(self, *details: object) -> None:
         await self._surface.close()
 
+    @property
+    def has_browser(self) -> bool:
+        return self._surface.running is not None
+
     async def run(self, task: str, url: str | None = None) -> Answer:
         """Answers one request. Without `url`, it goes on from the page that the last one left."""
         self._desk.budget.renew()
@@ -88,7 +92,7 @@ class Session:
         for decider in self._deciders():
             if answer := await decider.decide(turn):
                 return answer
-        raise Failed(_("No controller or document covers this request, and no language model is configured."))
+        raise GaveUp(_("No controller or document covers this request, and no language model is configured."))
 
     def _deciders(self) -> Iterator[Decider]:
         yield Planner(self._intents)
@@ -109,7 +113,7 @@ class Session:
                 assembly = await surface.look()
         if assembly.refusal and not assembly.collections:
             await desk.deny(Denial("request", f"GET {surface.url}", str(assembly.refusal), assembly.system))
-            raise Failed(str(assembly.refusal))
+            raise GaveUp(str(assembly.refusal))
 
     async def _ask_for_system(self) -> str | None:
         desk = self._desk
