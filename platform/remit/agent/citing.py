@@ -6,6 +6,7 @@ from remit.agent.deciding import Turn
 from remit.agent.ports import Answer, Step
 from remit.capabilities.intents import Plan, offers_of, wording
 from remit.capabilities.terms import TermIndex
+from remit.capabilities.words import purpose
 from remit.knowledge.ports import Passage
 from remit.language import gettext as _
 from remit.policy import urls
@@ -80,6 +81,6 @@ def _citations(passages: Sequence[Passage]) -> str:
 
 def _cannot(assembly: Assembly, plan: Plan) -> str:
     offers = offers_of(assembly)
-    able = [f"- {wording.purpose(offers[key].description) or key}" for key, _confidence in plan.candidates[:_SUGGESTED]]
+    able = [f"- {purpose(offers[key].description) or key}" for key, _confidence in plan.candidates[:_SUGGESTED]]
     opening = _("No controller here clearly does this, and no language model is configured to work it out.")
     return "\n".join([opening, *([_("You can ask for:"), *able] if able else [])])

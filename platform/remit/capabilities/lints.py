@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from remit.capabilities.compatibility import losses, narrowings
 from remit.capabilities.contract import properties, required
-from remit.capabilities.intents.wording import purpose
 from remit.capabilities.templates import placeholders
-from remit.capabilities.terms import words
+from remit.capabilities.words import purpose, words
 from remit.language import gettext as _
 from remit.policy.compiled import Policy
 from remit.policy.problems import Place, Problem

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,18 +9,9 @@ from typing import Any
 
 import numpy as np
 
-CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
+from remit.capabilities.words import words
+
 _DIGITS = re.compile(r"\d+")
-
-
-def is_cjk(text: str) -> bool:
-    return bool(re.search(f"[{CJK}]", text))
-
-
-def words(text: str) -> list[str]:
-    """Words, and single Chinese characters."""
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())
 
 
 def terms(text: str) -> Counter[str]:

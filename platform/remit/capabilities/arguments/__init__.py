@@ -23,7 +23,8 @@ _NO = {"false", "no", "n", "否", "不是", "不", "不要"}
 class Extraction:
     arguments: dict[str, Any]
     missing: list[str]
-    unread: bool
+    understood: bool  # every word is a value, or else the controller's own wording
+    unread: bool  # some word is neither, and a parameter is free to take it
 
 
 def slots_of(offer: Offer) -> dict[str, Slot]:
@@ -84,8 +85,9 @@ class _Filling:
         self._numbers()
         self._leftover()
         missing = [slot.name for slot in self._open() if slot.required and "default" not in slot.schema]
-        unread = any(not slot.pages for slot in self._open()) and bool(subjects(self.reading.text, self._wording[1]))
-        return Extraction(self.arguments, missing, unread)
+        understood = not subjects(self.reading.text, self._wording[1])
+        unread = not understood and any(not slot.pages for slot in self._open())
+        return Extraction(self.arguments, missing, understood, unread)
 
     def _open(self, *kinds: str) -> list[Slot]:
         """The parameters that are still empty, the required ones first."""

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from remit.capabilities.arguments.reading import Found, narrow
-from remit.capabilities.terms import CJK
+from remit.capabilities.words import CJK
 
 # Cut out before segmenting, which would otherwise join them to a name: 查/一下张/三.
 _COMMANDS = re.compile(r"一下|[查找看搜]一[查找看搜]|(?<=[查找看搜询])下|^[查找搜](?![询找看查索搜到])|请问|帮我")
@@ -61,6 +61,10 @@ def subjects(text: str, wording: Collection[str]) -> list[Found]:
     runs = sorted(_runs(split(text), wording), key=lambda run: (any(word.proper for word in run), run[0].start))
     spans = [(named[0].start, named[-1].end) for named in map(_name_in, reversed(runs))]
     return [Found(text[start:end], start, end) for start, end in spans]
+
+
+def names_something(text: str) -> bool:
+    return any(word.proper or word.stem[-1].isdigit() for word in split(narrow(text)))
 
 
 def _runs(words: Iterable[Word], wording: Collection[str]) -> list[list[Word]]:

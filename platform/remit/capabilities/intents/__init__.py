@@ -6,6 +6,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from remit.capabilities.arguments import extract
+from remit.capabilities.arguments.phrases import names_something
 from remit.capabilities.candidates import widened
 from remit.capabilities.intents import systems
 from remit.capabilities.intents.objections import means_otherwise
@@ -19,7 +20,10 @@ from remit.policy.schema import BROWSER_CORE, Controller, Offer, Workflow
 __all__ = ["Candidate", "Intents", "Plan", "offers_of"]
 
 MENU_BEST, MENU_BY_PARAMETERS, MENU_MOST = 5, 3, 8
+LIKELY = 0.2  # enough for a read, if the request is nothing but its wording and its arguments
+SURELY_WITHHELD = 0.6  # a denial is put on a person's record, so it takes more
 RIVAL = 0.8  # a runner-up with this share of the best one's odds makes the request unclear
+SETTLED = 0.75  # with a match this good in the present system, no other is considered
 LEAD = 0.05  # the confidence by which another system must be ahead, for the session to turn to it
 
 _rankers: WeakKeyDictionary[Assembly, dict[bool, Ranker]] = WeakKeyDictionary()
@@ -90,9 +94,10 @@ class Intents:
         if addressed := systems.addressed(policy, usable, request):
             return None if addressed == assembly.system else addressed
         named = systems.mentioned(policy, usable, request)
-        if assembly.system in named or self._match(assembly, request, policy):
+        here = self._match(assembly, request, policy)
+        if assembly.system in named or (here and dict(self.rank(assembly, request)).get(here, 1) >= SETTLED):
             return None
-        if len(named) == 1:
+        if len(named) == 1 and not here:
             return named[0]
         others = named or systems.likeliest(policy, [key for key in usable if key != assembly.system], request)
         return self._clearest_of(policy, assembly, others, request)
@@ -111,12 +116,16 @@ class Intents:
     def _match(self, assembly: Assembly, request: str, policy: Policy | None) -> str | None:
         ranker = self._ranker(assembly, policy if assembly.withheld else None)
         ranked = ranker.rank(request, self._encoder)
-        if not ranked or ranked[0].confidence < CLEAR:
+        if not ranked or ranked[0].confidence < LIKELY:
             return None
-        key, offer = ranked[0].key, ranker.offers[ranked[0].key]
+        (key, confidence), offer = ranked[0], ranker.offers[ranked[0].key]
         if matched_pattern(offer, request):
             return key
         if len(ranked) > 1 and _odds(ranked[1]) > _odds(ranked[0]) * RIVAL:
+            return None
+        if key in assembly.withheld and confidence < SURELY_WITHHELD:
+            return None
+        if confidence < CLEAR and (_writes(offer, assembly) or not _is_spelled_out(offer, request)):
             return None
         return None if means_otherwise(request, key, offer, _writes(offer, assembly)) else key
 
@@ -129,6 +138,12 @@ class Intents:
                 offers |= {key: declared[key] for key in assembly.withheld if key != BROWSER_CORE}
             rankers[kind] = Ranker(offers)
         return rankers[kind]
+
+
+def _is_spelled_out(offer: Offer, request: str) -> bool:
+    """An unfamiliar name makes a request look unlike the examples, although it is just what they leave room for."""
+    found = extract(offer, request)
+    return bool(found.arguments) and found.understood and not found.missing and names_something(request)
 
 
 def _odds(candidate: Candidate) -> float:

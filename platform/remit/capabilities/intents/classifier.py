@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from remit.capabilities.terms import TermIndex, is_cjk
+from remit.capabilities.terms import TermIndex
+from remit.capabilities.words import is_cjk
 from remit.knowledge.ports import Vectors
 
 WORDING_SHARE = 0.4

@@ -12,8 +12,8 @@ from cachetools import LRUCache
 
 from remit.capabilities.contract import properties
 from remit.capabilities.intents.classifier import Classifier, background
-from remit.capabilities.intents.wording import purpose
 from remit.capabilities.terms import TermIndex
+from remit.capabilities.words import purpose
 from remit.knowledge.ports import Encoder, Vectors
 from remit.policy.schema import Offer
 from remit.policy.schema.base import compile_regex

@@ -4,16 +4,12 @@ import re
 
 from remit.policy.schema.controllers import ActionGroup
 
-_SYSTEM_PREFIX = re.compile(
-    r"\s*(?:[\[【][^\]】]{1,40}[\]】]|only (?:in|for|on) .{1,60}?[.:,;](?=\s)|"
-    r"[仅只](?:用于|限|在|适用于|能在).{1,40}?[。：:，；])\s*",
-    re.IGNORECASE,
-)
 _GUIDANCE = re.compile(
     r"怎么(?!样)|怎样|如何|为什么|为何|规定|规则|流程|政策|制度|标准|手册|步骤|什么意思|区别|谁(?:来|负责)?审批|"
     r"需要(?:什么|哪些|谁)|(?:可以|能|需要|允许).{1,16}[吗么]|多久|"
     r"\b(?:how (?:do|does|can|should|to|is|are|often|far|long)|why|polic(?:y|ies)|procedures?|rules?|manual|"
-    r"guidelines?|mean|difference|who (?:may|can|must|approves?)|allowed)\b",
+    r"guidelines?|mean|difference|who (?:may|can|must|approves?|signs)|allowed)\b|"
+    r"^\W*(?:(?:can|may|must|should) (?:i|we) (?!get|have|see|please)|does (?!my)|do (?!we|i\b|you|not|the|a\b))",
     re.IGNORECASE,
 )
 _PAGE = re.compile(
@@ -21,7 +17,11 @@ _PAGE = re.compile(
     r"\b(?:(?:this|the current) (?:page|screen)|on (?:the |my )?(?:page|screen))\b",
     re.IGNORECASE,
 )
-_BY_HAND = re.compile(r"点击|点一下|单击|按钮|滚动|\b(?:click|button|scroll|press)\b", re.IGNORECASE)
+_BY_HAND = re.compile(
+    r"点击|点一下|单击|按钮|滚动|(?:打开|进入|去).{0,12}页|https?://|"
+    r"\b(?:click|button|scroll|press|navigate|(?:open|go to) .{0,30}(?:page|tab|screen))\b",
+    re.IGNORECASE,
+)
 _NEGATED = re.compile(
     r"^\W*(?:请|先|please )?(?:不要|别(?![的人])|不用|勿|don['’]?t\b|do not\b|never\b)", re.IGNORECASE
 )
@@ -39,19 +39,14 @@ _CHANGES = {
     "finish": r"关闭|关掉|解决|合并|批准|驳回|\b(?:close|resolve|merge|approve|reject|confirm)\b",
     "edit": r"改成|改为|改到|修改|更改|更新|设为|设置|调整|调到|"
     r"\b(?:change|set|update|edit|rename|adjust|modify|assign)\b",
+    "copy": r"导出|下载|\b(?:export|download|print)\b",
     "add": r"新建|创建|添加|新增|提交|备注|发送|\b(?:create|add|submit|send|note|comment|post)\b",
 }
 _QUESTION = re.compile(
-    r"哪|什么|多少|几[个天条件张]|[吗呢]|是否|有没有|^\W*(?:帮我|请)?(?:查|看|列出|找|搜)|"
+    r"哪|谁|什么|多少|几[个天条件张台位点号]|[吗呢]|是否|有没有|^\W*(?:帮我|请)?(?:查|看|列出|找|搜)|"
     r"^\W*(?:please )?(?:what|which|who|when|where|how|is|are|was|were|has|have|did|does|show|list|find|search)\b",
     re.IGNORECASE,
 )
-
-
-def purpose(description: str) -> str:
-    """A description without its "Only in the CRM.", which all of a system's controllers share."""
-    prefix = _SYSTEM_PREFIX.match(description)
-    return description[prefix.end() :] if prefix else description
 
 
 def asks_for_guidance(text: str) -> bool:

@@ -1,7 +1,9 @@
 """CEL expressions, as preconditions and workflows use them."""
 
-from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Literal
+from functools import cache, lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, StringConstraints
 
@@ -14,11 +16,22 @@ if TYPE_CHECKING:
 MAX_LENGTH = 2000
 
 
+@cache
+def _library() -> Any:
+    """The compiled library alone. Its package also imports a command line, which costs every process 0.3 s."""
+    package = find_spec("cel")
+    spec = package and PathFinder.find_spec("cel.cel", package.submodule_search_locations)
+    assert spec is not None
+    assert spec.loader is not None
+    library = module_from_spec(spec)
+    spec.loader.exec_module(library)
+    return library
+
+
 @lru_cache(maxsize=16384)
 def compile_expression(source: str) -> "Program":
-    import cel  # half a second, which a configuration with no expression need not pay
-
-    return cel.compile(source)
+    program: Program = _library().compile(source)
+    return program
 
 
 def check_expression(source: str) -> str:
