@@ -27,7 +27,7 @@ def large_configuration(systems):
                 "examples": [f"Show me the {key} called {name}" for name in ("Birch", "Larch", "Willow")],
                 "owner": "team@example.com",
                 "allowed_business_systems": [system],
-                "parameters": {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]},
+                "parameters": {"type": "object", "properties": {"name": {"type": "string", "description": key}}},
                 "http": {"path": f"/api/{key}", "query": {"q": "{name}"}},
             }
     return data

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
 from apps.registry.models import Blob
 
 _LONG = 8192
 _BATCH = 900  # under the oldest SQLite's limit on parameters
-_ITEM_END = re.compile(r'(?<=["}],)')
+_ITEM_END = re.compile(r"(?<=}, )(?={)")  # between two objects of a list, such as a suite's cases
 
 
 def write(texts: Mapping[str, str]) -> None:
@@ -44,7 +43,7 @@ def _pieces(text: str) -> Iterator[str]:
     items: list[str] = []
     for item in _ITEM_END.split(text):
         items.append(item)
-        if zlib.crc32(item.encode()) % 64 == 0:
+        if hashlib.sha256(item.encode()).digest()[0] % 32 == 0:
             yield "".join(items)
             items = []
     if items:

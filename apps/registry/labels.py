@@ -186,4 +186,4 @@ HELP = {
 
 
 def label_of(field: str, owner: str = "") -> str:
-    return str(LABELS.get(f"{owner}.{field}") or LABELS.get(field, field))
+    return str(LABELS.get(f"{owner}.{field}") or LABELS.get(field) or field)

@@ -5,7 +5,7 @@ from remit.capabilities.plugins import installed
 from remit.policy import lints as policy_lints
 from remit.policy.compiled import Policy
 from remit.policy.problems import Problem
-from remit.policy.schema import Config, Offer
+from remit.policy.schema import Config, Controller, Offer, Suite
 
 
 def warnings(policy: Policy) -> list[Problem]:
@@ -14,15 +14,16 @@ def warnings(policy: Policy) -> list[Problem]:
 
 def about(policy: Policy, section: str, key: str, live: Config) -> list[Problem]:
     """The warnings about one part. Only its neighbours are compared with it, so that saving stays quick."""
+    suite, _, case = key.partition("/")
+    cases = [each.key for each in policy.config.suites.get(suite, Suite()).cases]
+    if not (case in cases if section == "cases" else key in getattr(policy.config, section)):
+        return []  # it was deleted a moment ago
     if section in ("business_systems", "controllers", "workflows"):
         near = _neighbourhood(policy, section, key)
         found = [*warnings(Policy(near, installed)), *breaking_changes(live, near)]
     else:
         found = policy_lints.warnings(policy)
-    place: tuple[str | int, ...] = (section, key)
-    if section == "cases":
-        suite, _, case = key.partition("/")
-        place = ("suites", suite, "cases", [each.key for each in policy.config.suites[suite].cases].index(case))
+    place = ("suites", suite, "cases", cases.index(case)) if section == "cases" else (section, key)
     return [problem for problem in found if problem.path[: len(place)] == place]
 
 
@@ -36,7 +37,7 @@ def _neighbourhood(policy: Policy, section: str, key: str) -> Config:
         wanted.add(key)
     else:
         wanted.update(part.controllers)
-    controllers = {}
+    controllers: dict[str, Controller] = {}
     while wanted := (wanted & config.controllers.keys()) - controllers.keys():
         controllers |= {name: config.controllers[name] for name in wanted}
         wanted = {needed for name in wanted for needed in config.controllers[name].depends_on}

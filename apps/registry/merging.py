@@ -14,19 +14,19 @@ def merge(section: str, base: Data | None, ours: Data | None, theirs: Data | Non
     lists: Data = {name: [] for name, field in spec_of(section).model_fields.items() if field.default == []}
     lists.pop("cases", None)
     clashes: list[str] = []
-    merged = _merge(*(None if side is None else lists | side for side in (base, ours, theirs)), "", clashes)
+    merged = _merge([None if side is None else lists | side for side in (base, ours, theirs)], "", clashes)
     return merged, clashes
 
 
-def _merge(base: Any, ours: Any, theirs: Any, field: str, clashes: list[str]) -> Any:
+def _merge(sides: list[Any], field: str, clashes: list[str]) -> Any:
+    base, ours, theirs = sides
     if ours in (base, theirs):
         return theirs
     if theirs == base:
         return ours
-    sides = (base, ours, theirs)
     if all(isinstance(side, dict) for side in sides):
         merged = {
-            name: _merge(*(side.get(name, _ABSENT) for side in sides), field or name, clashes)
+            name: _merge([side.get(name, _ABSENT) for side in sides], field or name, clashes)
             for name in theirs | ours | base
         }
         return {name: value for name, value in merged.items() if value is not _ABSENT}

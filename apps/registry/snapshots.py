@@ -15,6 +15,7 @@ from remit.policy.validation import validate
 
 Data = dict[str, Any]
 
+_STORED = {"stored": True}  # lets the schema skip its slowest checks, which these parts passed when they were saved
 _specs: Memo[tuple[str, str], Spec] = Memo(50_000)
 
 
@@ -85,4 +86,4 @@ def content_hash(revision: Revision | None) -> str:
 
 def _parse(wanted: set[tuple[str, str]]) -> dict[tuple[str, str], Spec]:
     texts = blobs.read({part for _, part in wanted})
-    return {(section, part): SECTIONS[section].model_validate(json.loads(texts[part])) for section, part in wanted}
+    return {(s, part): SECTIONS[s].model_validate(json.loads(texts[part]), context=_STORED) for s, part in wanted}

@@ -9,7 +9,7 @@ from apps.registry.models import TABLES, Part, Revision
 
 
 def write(edits: Sequence[Edit], revision: Revision, actor: Actor) -> None:
-    user = User.objects.filter(pk=actor.user_id).first()
+    user = User.objects.filter(pk=actor.user_id).first() if actor.user_id else None
     for section, table in TABLES.items():
         added: list[Part] = []
         changed: list[Part] = []

@@ -1,6 +1,6 @@
 import pytest
 
-from apps.registry import actions, explaining, serving
+from apps.registry import actions, serving
 
 URL = "/api/v1/config"
 
@@ -71,10 +71,7 @@ def test_explain_answers_from_the_release_and_not_from_the_draft(sample, by, mak
 
 
 @pytest.mark.model
-def test_explain_ranks_only_what_the_caller_holds(sample, make_user, api_as, encoder, monkeypatch):
-    from remit.capabilities.intents import Intents
-
-    monkeypatch.setattr(explaining, "_intents", lambda: Intents(encoder))
+def test_explain_ranks_only_what_the_caller_holds(sample, make_user, api_as):
     asked = {"url": "https://crm.test/", "request": "find the phone number of a contact"}
     answer = api_as(make_user("li", roles=["sales"])).post("/api/v1/explain", asked, format="json").json()
     ranked = [candidate["controller"] for candidate in answer["candidates"]]

@@ -72,7 +72,7 @@ def test_storage_grows_with_the_change_and_not_with_the_configuration(db, by, dr
 
 
 def test_texts_and_trees_come_back_as_they_were_written(db):
-    text = ",".join(f'{{"n": "项{n}"}}' for n in range(3000))
+    text = ", ".join(f'{{"n": "项{n}"}}' for n in range(3000))
     blobs.write({"a" * 64: text})
     assert Blob.objects.count() > 5
     assert blobs.read(["a" * 64]) == {"a" * 64: text}

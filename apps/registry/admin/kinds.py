@@ -18,6 +18,10 @@ from apps.registry.plans import switching
 admin.site.register([Role, Collection, LanguageModel, Suite], PartAdmin)
 
 
+def _chosen(choice: admin.SimpleListFilter) -> str:
+    return str(choice.value()).replace("\0", "")  # PostgreSQL takes no NUL, even in a query
+
+
 class BySystem(admin.SimpleListFilter):
     title = _("system")
     parameter_name = "system"
@@ -26,7 +30,7 @@ class BySystem(admin.SimpleListFilter):
         return [(key, title or key) for key, title in System.objects.values_list("key", "title")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(systems__contains=f" {self.value()} ") if self.value() else queryset
+        return queryset.filter(systems__contains=f" {_chosen(self)} ") if self.value() else queryset
 
 
 class BySuite(admin.SimpleListFilter):
@@ -37,7 +41,7 @@ class BySuite(admin.SimpleListFilter):
         return list(Suite.objects.values_list("key", "key"))
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        return queryset.filter(key__startswith=f"{self.value()}/") if self.value() else queryset
+        return queryset.filter(key__startswith=f"{_chosen(self)}/") if self.value() else queryset
 
 
 @admin.register(System)

@@ -4,6 +4,7 @@ import json
 from functools import partial
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -57,7 +58,14 @@ def _save(request: HttpRequest, table: type[Part], row: Part | None, sent: dict[
         plan = partial(saving.add, (table.section, key), data, switch_on=sent.get("switch_on", False))
     before = serving.draft_revision()
     revision = actions.edit_draft(plan, actor=actor_of(request), reason=sent["reason"])
+    for warning in _warnings(table, key) if next_page(request) else ():  # the part's own page shows them itself
+        messages.warning(request, f"{key}: {warning.message}")
     return saved(request, before, revision, table(key=key).get_absolute_url())
+
+
+def _warnings(table: type[Part], key: str) -> list[Problem]:
+    live = snapshots.of(serving.live_revision()).config
+    return linting.about(serving.policy_of(serving.draft_revision()), table.section, key, live)
 
 
 def _new_key(sent: dict[str, Any]) -> str:
@@ -105,7 +113,6 @@ def _show(
     **context: Any,
 ) -> HttpResponse:
     policy = serving.policy_of(serving.draft_revision())
-    live = snapshots.of(serving.live_revision()).config
     more = extras(policy, table, row)
     return page(
         request,
@@ -117,7 +124,7 @@ def _show(
         form=form,
         back=next_page(request),
         editable=row is None or rights.may_edit(actor_of(request), table.section, row.key, row.data, policy.router),
-        warnings=linting.about(policy, table.section, row.key, live) if row else [],
+        warnings=_warnings(table, row.key) if row else [],
         generated=generated(request, table, switches=more.pop("switches", None), problems=context.get("problems")),
         **more,
         **context,

@@ -1,6 +1,7 @@
 """The whole configuration as YAML: downloading it, and uploading it in place of the draft."""
 
 from functools import partial
+from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -40,7 +41,10 @@ def files(request: HttpRequest) -> HttpResponse:
     try:
         if request.method == "POST":
             actor.require(Duty.EDITOR)
-            return _confirm(request)
+            response = _confirm(request)
+            if response.status_code == HTTPStatus.FOUND:
+                del request.session[_KEPT]
+            return response
     except Refused as error:
         refusal = error
     revisions = {"draft": serving.draft_revision(), "live": serving.live_revision()}

@@ -30,9 +30,11 @@ def versions(request: HttpRequest, table: type[Part], key: str) -> HttpResponse:
         (version, [PartChange(table.section, key, before, after)])
         for version, after, before in zip_longest(found, states, states[1:])
     ]
-    context = {"opts": table._meta, "original": table._default_manager.filter(key=key).first(), "key": key}
+    row = table._default_manager.filter(key=key).first()
     title = _("History of {key}").format(key=key)
-    return page(request, "history", title=title, entries=entries[:PER_PAGE], shown=shown, **context)
+    return page(
+        request, "history", title=title, entries=entries[:PER_PAGE], shown=shown, opts=table._meta, original=row
+    )
 
 
 def version(request: HttpRequest, table: type[Part], pk: int) -> HttpResponse:

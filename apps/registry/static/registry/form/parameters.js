@@ -36,7 +36,7 @@ function properties(schema, changed, place) {
     const heading = [nameInput(entries, index, label, store), checkbox(entry[2], setRequired, words.required)];
     return isObject(entry[1]) ? property(entry[1], store, inside(place, entry[0], label), heading) : el("div", {}, heading);
   };
-  return rows(entries, place, { draw, changed: store, fresh: () => ["", { type: "string" }, false], ordered: true });
+  return rows(entries, place, { draw, changed: store, fresh: () => ["", { type: "string" }, false] });
 }
 
 function property(schema, changed, place, [name, required] = []) {
