@@ -62,7 +62,7 @@ def encoder() -> Encoder:
 
 
 def retriever(as_of: int | None = None) -> Search:
-    """`as_of` is the number of a knowledge version of the last week; 0 is the time before any."""
+    """`as_of` is the number of a knowledge version of the last 35 days; 0 is the time before any."""
     return Search(as_of)
 
 

@@ -12,7 +12,7 @@ from apps.knowledge import indexing
 from apps.knowledge.models import Batch, Chunk, Document, Embedding, KnowledgeVersion, Upload
 from apps.knowledge.vectors import GROUP
 
-KEPT = timedelta(days=7)  # how long a retired document can still be compared with by evals
+KEPT = timedelta(days=35)  # how long a retired document can still be compared with by evals
 _SILENCE = timedelta(minutes=15)  # longer than reading the largest file takes
 _MAX_CRASHES = 2
 

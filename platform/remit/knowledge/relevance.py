@@ -1,7 +1,7 @@
 """Decides whether anything that was found bears on the query at all.
 
 Wrongly saying no loses an answer, while wrongly saying yes only wastes tokens. So the question is asked once for the
-whole search, never passage by passage, and any one kind of evidence is enough.
+whole search, never passage by passage, and the floor is low.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,10 +10,12 @@ import numpy as np
 
 from remit.knowledge.ports import Models
 from remit.knowledge.ranking import Candidate, Query
+from remit.knowledge.terms import is_id, terms
 
-_KEYWORD_SHARE = 0.5
-_RERANK_ODDS = -2.0
-_VECTOR_MARGIN = 0.2
+_FLOOR = 0.15
+_KEYWORD_WEIGHT = 0.4
+_RERANK_WEIGHT = 0.035
+_WITHOUT_RERANKER = -2.0  # the log-odds that are assumed
 _LOOKED_AT = 10
 # Each embedding model has its own idea of "unrelated": 0.5 for one, 0.1 for another. These measure it.
 _UNRELATED = (
@@ -33,10 +35,21 @@ _UNRELATED = (
 
 
 def any_relevant(query: Query, best: Sequence[Candidate], weights: Mapping[str, float], models: Models) -> bool:
-    passages = [candidate.passage for candidate in best[:_LOOKED_AT]]
-    if any(passage.rerank_score is not None and passage.rerank_score >= _RERANK_ODDS for passage in passages):
-        return True
-    if any((passage.keyword_score or 0) > _KEYWORD_SHARE * sum(weights.values()) for passage in passages):
-        return True
+    head = best[:_LOOKED_AT]
+    return bool(head) and (_holds_literally(head, query) or _evidence(query, head, weights, models) >= _FLOOR)
+
+
+def _holds_literally(head: Sequence[Candidate], query: Query) -> bool:
+    """Neither model can judge a bare name or number, but a passage that holds it is what was asked for."""
+    ids = set(filter(is_id, query.terms))
+    held = (set(terms(candidate.searchable)) for candidate in head)
+    return bool(query.terms) and any(found.issuperset(query.terms) or found & ids for found in held)
+
+
+def _evidence(query: Query, head: Sequence[Candidate], weights: Mapping[str, float], models: Models) -> float:
+    passages = [candidate.passage for candidate in head]
     unrelated = float(np.mean(models.embed(_UNRELATED) @ query.vector))
-    return any((passage.vector_score or 0) - unrelated >= _VECTOR_MARGIN * (1 - unrelated) for passage in passages)
+    by_vector = (max(passage.vector_score or 0 for passage in passages) - unrelated) / (1 - unrelated)
+    by_keyword = min(max(passage.keyword_score or 0 for passage in passages) / (sum(weights.values()) or 1), 1)
+    odds = max((p.rerank_score for p in passages if p.rerank_score is not None), default=_WITHOUT_RERANKER)
+    return by_vector + _KEYWORD_WEIGHT * by_keyword + _RERANK_WEIGHT * odds

@@ -43,7 +43,7 @@ class ServerIndex(ABC):
                 mappings = self._client.indices.get_mapping(index=self._name)[self._name]["mappings"]
             except self.not_found:
                 return ""
-        return str(mappings.get("_meta", {}).get("stamp", ""))
+        return str(mappings.get("_meta", {}).get("remit", {}).get("stamp", ""))
 
     def size(self) -> int:
         with self._reached():
@@ -63,7 +63,7 @@ class ServerIndex(ABC):
             self._bulk([{"delete": {"_id": str(number)}}] for number in removed)
             self._bulk([{"index": {"_id": str(entry.id)}}, self._source(entry)] for entry in chain(first, entries))
             indices.refresh(index=self._name)
-            indices.put_mapping(index=self._name, body={"_meta": {"stamp": stamp}})
+            indices.put_mapping(index=self._name, body={"_meta": {"remit": {"stamp": stamp}}})
 
     def find(self, terms: Sequence[str], vector: Vectors, limit: int, filters: Filters = NO_FILTERS) -> Found:
         conditions = _conditions(filters)
