@@ -2,6 +2,7 @@
 
 Reads each set under $REMIT_TEST_DATA/tools, and the small model-labelled one in benchmarks/data/office, whose
 off-topic requests are hard ones: questions for the manual, and actions that no controller offers.
+Only a set's first row pays for embedding its requests; the others time the classifier alone.
 """
 
 import json
