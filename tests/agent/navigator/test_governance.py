@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -64,8 +65,6 @@ async def test_a_follow_up_keeps_the_last_answer_only_in_the_same_system(office)
 
 async def test_a_call_is_judged_on_the_page_that_came_while_the_model_was_thinking(office):
     def slowly(_prompt):
-        import time
-
         office.crm.pages["/moved"] = "yes"
         while not office.erp.requests:
             time.sleep(0.02)

@@ -1,7 +1,9 @@
 import asyncio
+import json
 
 import pytest
 
+from remit.agent.ports import Failed
 from tests.fixtures.model_server import call, choose, click, done, navigate, together, type_into
 
 pytestmark = [pytest.mark.browser, pytest.mark.model]
@@ -128,3 +130,49 @@ async def test_the_far_end_of_a_long_page_can_be_read_and_clicked(office):
     assert ("Row 20" in first.page, "Row 399" in first.text, "Row 399" in read.text) == (True, False, True)
     assert office.crm.sent("GET", "/note") == [{"note": "390"}]
     assert "not on the page now" in last.text
+
+
+async def test_what_a_click_shows_after_a_timer_and_a_fade_is_in_the_next_prompt(office):
+    office.crm.pages[
+        "/late"
+    ] = """<!doctype html><p id=box style="opacity:0;transition:opacity .1s .1s">Here at last</p>
+        <button onclick="setTimeout(() => box.style.opacity = 1, 250)">Show</button>"""
+    await office.run(click("Show"), done(), path="/late")
+
+    assert ["Here at last" in prompt.page for prompt in office.model.prompts] == [False, True]
+
+
+async def test_odd_arguments_are_forgiven_or_explained_and_never_crash(office):
+    def by_string(prompt):
+        return call("click", index=str(prompt.index_of("Save note")), element="x", coordinate_x=None)
+
+    odd = [call("click", index=[1]), call("extract", start_from_char=2.0, index={}), call("navigate", url="//[")]
+    odd += [
+        call("switch", tab_id=""),
+        call("search_page", pattern="(", regex=True),
+        call("browser_core"),
+        call("scroll"),
+    ]
+    answer = await office.run(*odd, by_string, call("done", text={"rows": 1}, success="False"))
+
+    assert (answer.text, answer.succeeded) == ('{"rows":1}', False)
+    assert len(office.crm.sent("POST", "/note")) == 1
+
+
+async def test_a_screenshot_goes_only_to_a_model_with_vision(office):
+    for vision in (False, True):
+        await office.run(done(), models=f"models: {{default: {json.dumps(office.model.spec | {'vision': vision})}}}")
+
+    assert ["data:image/jpeg" in str(prompt.body) for prompt in office.model.prompts] == [False, True]
+
+
+async def test_a_browser_that_dies_ends_the_session_with_a_plain_message(office):
+    async with office.session() as session:
+
+        def after_a_crash(prompt):
+            session._surface.running.chromium.kill()
+            return click("Save note")
+
+        office.model.script(after_a_crash)
+        with pytest.raises(Failed, match=r"Chromium|browser"):
+            await session.run(office.task, office.crm.url)

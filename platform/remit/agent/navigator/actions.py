@@ -1,7 +1,10 @@
 """The actions that are not controllers: the safe part of browser-use's own, under its names, and Remit's few."""
 
+import json
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from remit.agent.navigator.results import compact
 from remit.policy.schema.controllers import ActionGroup
 
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -29,7 +32,7 @@ ACTIONS = {
     "go_back": _action("navigate", "", {}),
     "switch": _action("tabs", "Goes to another tab.", {"tab_id": str}),
     "close": _action("tabs", "Closes a tab.", {"tab_id": str}),
-    "scroll": _action("read", "index scrolls inside an element.", {"down": bool}, pages=float, index=int),
+    "scroll": _action("read", "index scrolls inside an element.", {}, down=bool, pages=float, index=int),
     "find_text": _action("read", "Scrolls to this text.", {"text": str}),
     "search_page": _action("read", "Finds text in the whole page, with what is around it.", {"pattern": str}),
     "find_elements": _action("read", "Lists the elements that match a CSS selector.", {"selector": str}),
@@ -42,6 +45,28 @@ ACTIONS = {
     "ask_person": _action(None, "Asks for a value or a choice that only the person knows.", {"question": str}),
     "done": _action(None, "Ends the task. text is your whole answer.", {"text": str}, success=bool),
 }
+
+# browser-use's finer options. They work, and are not worth their tokens in every prompt.
+_UNLISTED = {
+    "search_page": ("regex", "case_sensitive", "context_chars", "css_scope", "max_results"),
+    "find_elements": ("attributes", "max_results", "include_text"),
+}
+
+
+def arguments_for(name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """Drops nulls and unknown names, and converts what a model with no schema writes, such as "12" for 12."""
+    kinds = {field: schema["type"] for field, schema in ACTIONS[name].parameters["properties"].items()}
+    known = {*kinds, *_UNLISTED.get(name, ())}
+    return {key: _as(kinds.get(key), value) for key, value in given.items() if key in known and value is not None}
+
+
+def _as(kind: str | None, value: Any) -> Any:
+    if kind == "string":
+        return value if isinstance(value, str) else compact(value)
+    if kind and isinstance(value, str):
+        with suppress(ValueError):
+            value = json.loads(value.lower())
+    return int(value) if kind == "integer" and isinstance(value, float) and value.is_integer() else value
 
 
 def name_for(key: str) -> str:

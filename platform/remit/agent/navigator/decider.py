@@ -1,7 +1,8 @@
 """The loop: one Agent for each assembly in turn, until the model says that it is done."""
 
+import asyncio
 import re
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass, replace
 
 from remit.agent.deciding import Turn
@@ -12,7 +13,7 @@ from remit.agent.navigator.hands import Hands
 from remit.agent.navigator.internals import GovernedAgent, hurrying
 from remit.agent.navigator.journal import Journal
 from remit.agent.navigator.offering import Offering
-from remit.agent.navigator.page import Page
+from remit.agent.navigator.page import attached
 from remit.agent.navigator.replies import Reply, read_reply
 from remit.agent.navigator.results import Result, clip, failure
 from remit.agent.navigator.trimming import PADDING
@@ -34,15 +35,16 @@ class Navigator:
         journal, page = Journal(turn), None
         async with AsyncExitStack() as resources:
             while True:
-                offering = await Offering.of(turn, await turn.look())
-                if offering.groups and page is None:
-                    page = await Page.open(turn)
-                    resources.push_async_callback(page.attachment.reset)
-                connection = await _model_for(turn, offering.assembly)
-                resources.push_async_callback(connection.aclose)
-                hands = Hands(turn, offering, page if offering.groups else None)
-                if answer := await Stint(turn, journal, hands, connection).work():
-                    return answer
+                assembly = await turn.look()
+                searching = asyncio.ensure_future(Offering.of(turn, assembly))  # while the page opens
+                resources.callback(searching.cancel)
+                if page is None and turn.groups(assembly):
+                    page = await resources.enter_async_context(attached(turn))
+                offering = await searching
+                async with aclosing(await _model_for(turn, assembly)) as connection:
+                    hands = Hands(turn, offering, page if offering.groups else None)
+                    if answer := await Stint(turn, journal, hands, connection).work():
+                        return answer
 
 
 async def _model_for(turn: Turn, assembly: Assembly) -> Connection:

@@ -1,6 +1,8 @@
 """Takes each action of a model's reply through the gate, and says what came of it."""
 
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urljoin
@@ -8,7 +10,7 @@ from urllib.parse import urljoin
 from jsonschema import Draft202012Validator
 
 from remit.agent.deciding import Turn
-from remit.agent.navigator.actions import ACTIONS, key_for
+from remit.agent.navigator.actions import ACTIONS, arguments_for, key_for
 from remit.agent.navigator.offering import Offering
 from remit.agent.navigator.page import Page
 from remit.agent.navigator.replies import Call
@@ -56,7 +58,7 @@ class Hands:
     async def _do(self, call: Call) -> Result:
         if call.name not in ACTIONS:
             return await self._call_controller(key_for(call.name), call.arguments)
-        name, arguments = call.name, _forgiving(call)
+        name, arguments = call.name, arguments_for(call.name, call.arguments)
         if error := next(_VALIDATORS[name].iter_errors(arguments), None):
             return failure(f"{name} was not run: {'.'.join(map(str, error.path))} {error.message[:200]}")
         if ACTIONS[name].group:
@@ -111,7 +113,8 @@ class Hands:
         page, assembly = self.page, self.offering.assembly
         url = await page.browser.url() if page else ""
         if name == "navigate" and arguments["url"].startswith(("/", "?", "#", ".")):
-            arguments = arguments | {"url": urljoin(url, arguments["url"])}
+            with suppress(ValueError):
+                arguments = arguments | {"url": urljoin(url, arguments["url"])}
         step = Step("browser", assembly.system, url, name, input=arguments, verdict="allow")
         groups = {str(ACTIONS[name].group), *(["tabs"] if arguments.get("new_tab") else [])}
         objection = await self.turn.may_operate(name, arguments, groups=groups, decided_on=assembly)
@@ -120,7 +123,7 @@ class Hands:
         else:
             step = await _perform(page, step)
         await self.turn.record(step)
-        return _result_of(step, self.turn.redact(step.output or ""))
+        return _result_of(step, self.turn.redact)
 
 
 async def _perform(page: Page, step: Step) -> Step:
@@ -134,26 +137,15 @@ async def _perform(page: Page, step: Step) -> Step:
     return replace(step, milliseconds=(time.perf_counter() - started) * 1000)
 
 
-def _result_of(step: Step, said: str) -> Result:
+def _result_of(step: Step, redact: Callable[[str], str]) -> Result:
     element = step.input.get("element", {})
-    values = [value for name, value in step.input.items() if name not in ("index", "element")]
-    target = [element["label"] or element["selector"]] if element else []
-    did = " ".join([step.action, *map(compact, target + values)])
+    values = {name: value for name, value in step.input.items() if name not in ("index", "element")}
+    target = compact(element["label"] or element["selector"]) if element else ""
+    did = " ".join(filter(None, [step.action, target, clip(redact(compact(values)), 500) if values else ""]))
+    said = redact(step.output or "")
     if step.error:
         return failure(f"{did} failed: {clip(step.message, 500)}")
     if step.action in _READINGS:
         return reading(did, said, did)
     line = f"{did}: {clip(said, 1000) or 'done'}"
     return Result(line, observed=line)
-
-
-def _forgiving(call: Call) -> dict[str, Any]:
-    """Drops nulls, and takes "12" for 12 and 12 for "12", as models without a schema write them."""
-    kinds = {name: field["type"] for name, field in ACTIONS[call.name].parameters["properties"].items()}
-    arguments = {name: value for name, value in call.arguments.items() if value is not None}
-    for name, value in arguments.items():
-        if kinds.get(name) == "integer" and isinstance(value, str) and value.isdecimal() and len(value) < 12:
-            arguments[name] = int(value)
-        elif kinds.get(name) == "string" and type(value) in (int, float):
-            arguments[name] = str(value)
-    return arguments

@@ -34,6 +34,7 @@ for _name in ("browser_use", "bubus", "cdp_use"):
     logging.getLogger(_name).setLevel(logging.CRITICAL)
 
 _READING_SECONDS = 60
+_EMPTY_PAGE_PAUSES = (0, 0.1, 0.4, 1)  # an application may draw itself some time after it has loaded
 hurrying: ContextVar[bool] = ContextVar("hurrying", default=False)
 
 
@@ -137,13 +138,14 @@ class Attachment(BrowserSession):
     _cloud_browser_client: Any = PrivateAttr(default=None)
 
     @classmethod
-    async def to(cls, cdp_url: str, hide: Callable[[str], str]) -> Self:
-        self = cls.model_construct(browser_profile=_profile().model_copy(), event_bus=_DirectBus(), hide=hide)
+    def create(cls, hide: Callable[[str], str]) -> Self:
+        return cls.model_construct(browser_profile=_profile().model_copy(), event_bus=_DirectBus(), hide=hide)
+
+    async def attach(self, cdp_url: str) -> None:
         await self.attach_all_watchdogs()
         await self.connect(cdp_url)
         self._intentional_stop = True  # never reconnect: a Chromium that went away has lost its guard too
         cast(Any, self.cdp_client)._cdp_request_timeout_s = None  # a page that waits for an approval answers nothing
-        return self
 
     async def attach_all_watchdogs(self) -> None:
         """Leaves out those that accept dialogs, load a remote logo, grant permissions, fetch PDFs and save cookies."""
@@ -155,11 +157,15 @@ class Attachment(BrowserSession):
 
     async def get_browser_state_summary(self, *_: Any, **__: Any) -> BrowserStateSummary:
         """Takes no screenshot. Collecting garbage while a large page's objects are made would double the time."""
-        gc.disable()
-        try:
-            state = await super().get_browser_state_summary(include_screenshot=False)
-        finally:
-            gc.enable()
+        for pause in _EMPTY_PAGE_PAUSES:
+            await asyncio.sleep(pause)
+            gc.disable()
+            try:
+                state = await super().get_browser_state_summary(include_screenshot=False)
+            finally:
+                gc.enable()
+            if state.dom_state.selector_map or (state.dom_state._root and state.dom_state.llm_representation().strip()):
+                break
         for tab in state.tabs:
             tab.title = self.hide(tab.title)  # before it is cut short, which could leave half a secret
         return state

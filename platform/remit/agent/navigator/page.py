@@ -1,9 +1,10 @@
 """Carries out browser_core's actions in the session's Chromium. The gate has already passed them."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from browser_use.browser.events import SwitchTabEvent
 from browser_use.browser.views import BrowserError
@@ -11,24 +12,22 @@ from browser_use.dom.markdown_extractor import extract_clean_markdown
 
 from remit.agent.browser import Browser
 from remit.agent.deciding import Turn
+from remit.agent.navigator.actions import ACTIONS
 from remit.agent.navigator.internals import Attachment, WholeDom, stock_tools
 from remit.agent.navigator.results import SHOWN_CHARACTERS
 from remit.agent.navigator.trimming import PADDING
+from remit.agent.ports import Failed, Stopped
 from remit.capabilities.outcome import ErrorCode, Failure
 
 LONGEST_WAIT = 30
 _DESCRIBE = Path(__file__).with_name("element.js").read_text()
+_PENDING = Path(__file__).with_name("pending.js").read_text()
 _GONE = "That element is not on the page now. Use an index from the current state."
 
 
 class Page:
     def __init__(self, browser: Browser, attachment: Attachment) -> None:
         self.browser, self.attachment = browser, attachment
-
-    @classmethod
-    async def open(cls, turn: Turn) -> Self:
-        browser = await turn.browser()
-        return cls(browser, await Attachment.to(browser.cdp_url, turn.redact))
 
     async def follow(self) -> None:
         """Looks at the tab that the guard takes to be on screen."""
@@ -56,9 +55,14 @@ class Page:
     async def perform(self, name: str, arguments: dict[str, Any]) -> str:
         """What the action has to say, once the page has settled. Raises Failure."""
         before = self.tabs()
+        interacts = ACTIONS[name].group == "interact"
+        if interacts:
+            await self._pending("watch")
         try:
             said = await self._perform(name, arguments)
         finally:
+            await self.browser.settle()
+        if interacts and await self._pending("wait"):
             await self.browser.settle()
         if opened := [tab for tab in self.tabs() if tab not in before]:
             await self._turn_to(opened[-1])
@@ -82,6 +86,14 @@ class Page:
             case _:
                 return await self._stock(name, arguments)
         return ""
+
+    async def _pending(self, phase: str) -> bool:
+        try:
+            cdp = await self.attachment.get_or_create_cdp_session(self.browser.target_id, focus=False)
+            call: Any = {"expression": f"({_PENDING})('{phase}')", "awaitPromise": True}
+            return bool((await cdp.cdp_client.send.Runtime.evaluate(call, cdp.session_id))["result"].get("value"))
+        except (RuntimeError, ValueError):
+            return True  # the page was replaced or closed meanwhile
 
     async def _stock(self, name: str, arguments: dict[str, Any]) -> str:
         try:
@@ -122,3 +134,19 @@ class Page:
             await self.follow()
         with suppress(RuntimeError):  # it may have closed itself
             await self.attachment.close_page(tab)
+
+
+@asynccontextmanager
+async def attached(turn: Turn) -> AsyncIterator[Page]:
+    browser = await turn.browser()
+    attachment = Attachment.create(turn.redact)
+    try:
+        await attachment.attach(browser.cdp_url)
+        yield Page(browser, attachment)
+    except (Failed, Stopped):
+        raise
+    except Exception:
+        await browser.url()  # if Chromium has gone, this says so plainly
+        raise
+    finally:
+        await attachment.reset()

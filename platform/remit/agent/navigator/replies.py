@@ -26,7 +26,7 @@ def read_reply(answer: dict[str, Any]) -> Reply:
     if not isinstance(actions, list) or not all(isinstance(action, dict) for action in actions):
         raise BadReply(f'"action" is not a list of objects. {_FORM}')
     # Models that fill in a whole schema give null for the actions that they do not mean.
-    calls = [Call(name, values) for action in actions for name, values in action.items() if values is not None]
+    calls = [Call(name[:200], values) for action in actions for name, values in action.items() if values is not None]
     if not calls or not all(isinstance(call.arguments, dict) for call in calls):
         raise BadReply(f"Give at least one action, with its arguments in an object. {_FORM}")
     if len(calls) > MOST_ACTIONS:
