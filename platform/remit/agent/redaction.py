@@ -36,6 +36,9 @@ class Redactor:
             self._pattern = re.compile("|".join("".join(map(_spellings, each)) for each in ordered))
         return self._pattern.sub(HIDDEN, text)
 
+    def finds(self, text: str) -> bool:
+        return self.text(text) != text
+
     def data(self, value: Any) -> Any:
         if not self._secrets:
             return value

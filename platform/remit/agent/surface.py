@@ -75,13 +75,7 @@ class Surface:
         return await self._assemble(route)
 
     async def picture(self) -> bytes | None:
-        """None if the page shows a secret, which a picture cannot have hidden."""
-        if not (self.running and self._desk.options.screenshots):
-            return None
-        hide = self._desk.redactor
-        if hide and ((shown := await self.running.visible_text()) is None or hide.text(shown) != shown):
-            return None
-        return await self.running.screenshot()
+        return await self.running.screenshot() if self.running and self._desk.options.screenshots else None
 
     async def cookie_header(self, system: str, url: str) -> str:
         """The person's cookies for a call, signing in first if there is no state yet."""
@@ -125,16 +119,17 @@ class Surface:
 
     async def _launch(self) -> Browser:
         desk = self._desk
-        return await Browser.launch(
+        browser = await Browser.launch(
             origins=desk.policy.reachable_origins(desk.person.roles),
             never=desk.options.own_origins,
             judge=self.guarding.judge_page_request,
             confirm=self.guarding.confirm,
-            before_step=self._route,
             states=await self.logins.states(),
             executable=desk.options.chromium,
             downloads=desk.options.downloads,
         )
+        browser.before_step, browser.redactor = self._route, desk.redactor
+        return browser
 
     async def _route(self) -> Route:
         if self.running:

@@ -57,7 +57,7 @@ async def test_a_held_request_blocks_no_other_and_times_no_step_out(make_site, l
 
     site = make_site(
         {
-            "/": """<button onclick="fetch('/save', {method: 'POST'}).then(() => out.append('Saved')); 
+            "/": """<button onclick="fetch('/save', {method: 'POST'}).then(() => out.append('Saved'));
                 fetch('/other')">Save
                 </button><p id=out>"""
         }
@@ -190,7 +190,7 @@ async def test_a_download_is_saved(make_site, launch, tmp_path):
 
     await browser.goto(site.url + "/list")
 
-    await eventually((tmp_path / "list.csv").exists)
+    assert browser.downloads() == ["list.csv"]
     assert (tmp_path / "list.csv").read_text() == "a,b"
 
 

@@ -7,9 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from remit.agent import cookies
 from remit.agent.browser import process
 from remit.agent.browser.clock import Clock
 from remit.agent.browser.connection import CommandError, Connection
+from remit.agent.browser.downloads import Downloads
 from remit.agent.browser.interception import Interceptor, Judge
 from remit.agent.browser.proxy import Proxy
 from remit.agent.browser.steps import StepRunner, open_page
@@ -17,6 +19,7 @@ from remit.agent.browser.storage import State, Storage
 from remit.agent.browser.tab import LOAD_LIMIT
 from remit.agent.browser.tabs import Confirm, Tabs
 from remit.agent.ports import Failed
+from remit.agent.redaction import Redactor
 from remit.language import gettext as _
 from remit.policy.page import PageContent
 from remit.policy.schema import BrowserStep, PageMarker
@@ -28,7 +31,8 @@ class Browser:
     """Every method raises Failed once Chromium or its guard has gone."""
 
     cdp_url: str  # where browser-use attaches
-    _before_step: Callable[[], Awaitable[object]] | None
+    before_step: Callable[[], Awaitable[object]] | None = None  # called before each declared step
+    redactor: Redactor | None = None
 
     def __init__(
         self,
@@ -43,6 +47,7 @@ class Browser:
         self._interceptor = Interceptor(self._connection, self._clock, judge)
         self._proxy = Proxy(origins, never, self._interceptor.allows)
         self._tabs = Tabs(self._connection, self._clock, confirm)
+        self._downloads = Downloads(self._connection)
         self._storage = Storage(self._connection, self._tabs, self._interceptor)
 
     @classmethod
@@ -52,7 +57,6 @@ class Browser:
         origins: Iterable[str],
         judge: Judge,
         confirm: Confirm | None,
-        before_step: Callable[[], Awaitable[object]] | None = None,
         states: Iterable[State] = (),
         never: Iterable[str] = (),
         executable: str | None = None,
@@ -61,10 +65,9 @@ class Browser:
     ) -> Self:
         """It can connect to `origins` alone, and to none of `never` even if they are among them.
 
-        With no `confirm`, dialogs are left to whoever sits at the window. `before_step` precedes each declared step.
+        With no `confirm`, dialogs are left to whoever sits at the window.
         """
         browser = cls(process.take(executable, headless=headless), origins, never, judge, confirm)
-        browser._before_step = before_step
         try:
             await browser._start(downloads or browser.chromium.folder / "downloads")
             for state in states:
@@ -106,19 +109,14 @@ class Browser:
             await tab.loaded()
         return PageContent()
 
-    async def visible_text(self) -> str | None:
-        """All that a screenshot would show as text, with what is typed into fields. None if it cannot be read."""
-        tab = await self._tabs.current()
-        with suppress(CommandError, TimeoutError):
-            return str(await asyncio.wait_for(tab.call("visibleText"), self._patience))
-        return None
-
     async def goto(self, url: str) -> None:
         """Raises Failure if the page was refused or cannot be reached."""
         await open_page(await self._tabs.current(), url)
+        await self._downloads.settle()
 
     async def settle(self) -> None:
         await (await self._tabs.current()).settle()
+        await self._downloads.settle()
 
     async def loaded(self) -> None:
         """Waits for a navigation that is under way. It costs nothing when there is none."""
@@ -127,12 +125,17 @@ class Browser:
 
     async def run_steps(self, steps: Sequence[BrowserStep], values: Mapping[str, Any], base_url: str) -> Any:
         """What the steps read: one unnamed read as it is, else an object by `save_as`. Raises Failure."""
-        return await StepRunner(self._tabs, values, base_url).run(steps, self._before_step)
+        return await StepRunner(self._tabs, values, base_url).run(steps, self.before_step)
 
     def alerts(self) -> list[str]:
         """What the page's last few `alert()`s said, since this was last called."""
         said, self._tabs.alerts = self._tabs.alerts, []
         return said
+
+    def downloads(self) -> list[str]:
+        """The names of the files that have been saved since this was last called."""
+        names, self._downloads.finished = self._downloads.finished, []
+        return names
 
     async def state(self, origins: Collection[str]) -> State:
         return await self._storage.save(origins)
@@ -141,14 +144,15 @@ class Browser:
         await self._storage.restore(state)
 
     async def cookie_header(self, url: str) -> str:
-        cookies = (await (await self._tabs.current()).send("Network.getCookies", urls=[url]))["cookies"]
-        return "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in cookies)
+        return cookies.header((await self._connection.send("Storage.getCookies"))["cookies"], url)
 
     async def screenshot(self) -> bytes | None:
-        """A JPEG, or None while the page cannot be drawn, as when it waits for an approval."""
+        """A JPEG. None if the page shows a secret, which a picture cannot have hidden, or cannot be drawn."""
         tab = await self._tabs.current()
         with suppress(CommandError, TimeoutError):
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(0.5 if self._clock.holds else 5):  # a held navigation freezes its page
+                if self.redactor and self.redactor.finds(await tab.call("visibleText")):
+                    return None
                 shot = await tab.send("Page.captureScreenshot", format="jpeg", quality=60, optimizeForSpeed=True)
                 return b64decode(shot["data"])
         return None
@@ -160,11 +164,6 @@ class Browser:
             await asyncio.sleep(0)  # the loop lets go of its sockets
             await asyncio.to_thread(self.chromium.discard)
 
-    @property
-    def _patience(self) -> float:
-        """A page whose navigation is being held answers nothing until the person has."""
-        return 0.5 if self._clock.holds else 5
-
     async def _start(self, downloads: Path) -> None:
         await asyncio.get_running_loop().create_unix_connection(lambda: self._connection, sock=self.chromium.line)
         try:
@@ -172,9 +171,7 @@ class Browser:
                 await self._interceptor.start()
                 await self._proxy.start(self.chromium)  # no network until the guard is in place
                 await self._tabs.start()
-                await self._connection.send(
-                    "Browser.setDownloadBehavior", behavior="allow", downloadPath=str(downloads)
-                )
+                await self._downloads.start(downloads)
                 self.cdp_url = await self._debugging_url()
         except (Failed, TimeoutError):
             raise Failed(_("Chromium did not start: {detail}").format(detail=self.chromium.last_words())) from None

@@ -41,6 +41,7 @@ _FIXED = (
     "--disable-popup-blocking",
     "--disable-dev-shm-usage",
     "--disable-gpu",
+    "--no-startup-window",  # its own first navigation would race with ours
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
@@ -60,7 +61,6 @@ def arguments(profile: Path, web_port: int, socket_port: int, key_digest: str, *
         f"--ignore-certificate-errors-spki-list={key_digest}",
         *(["--headless"] if headless else []),
         *(["--no-sandbox"] if os.geteuid() == 0 else []),
-        "about:blank",
     ]
 
 

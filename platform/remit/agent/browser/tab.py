@@ -83,6 +83,9 @@ class Tab:
                 await self._pause()
 
     async def loaded(self) -> None:
+        if self._crashed:
+            with suppress(CommandError, TimeoutError):
+                await self.navigate(self.url)
         deadline = self.clock.now() + LOAD_LIMIT
         while self.clock.now() < min(self._busy_until.get(_LOAD, 0), deadline):
             await self._pause()

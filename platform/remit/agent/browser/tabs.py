@@ -32,10 +32,7 @@ class Tabs:
             flatten=True,
             filter=[{"type": "page"}],
         )
-        while not self._open:
-            await self._connection.send("Target.getTargets")
-            await asyncio.sleep(0.005)
-        await self.all[0].ready()
+        await self.current()
 
     @property
     def all(self) -> list[Tab]:
@@ -61,14 +58,14 @@ class Tabs:
     @asynccontextmanager
     async def aside(self) -> AsyncIterator[Tab]:
         """A tab that is never on screen."""
-        tab = await self._new()
+        tab = await self._new(background=True)
         try:
             yield tab
         finally:
             self._connection.post("Target.closeTarget", targetId=tab.id)
 
-    async def _new(self) -> Tab:
-        made = await self._connection.send("Target.createTarget", url="about:blank", background=True)
+    async def _new(self, *, background: bool = False) -> Tab:
+        made = await self._connection.send("Target.createTarget", url="about:blank", background=background)
         tab = self.find(made["targetId"])
         assert tab is not None  # Chromium attaches before it answers
         await tab.ready()
