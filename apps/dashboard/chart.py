@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from remit.scoring.metrics import Metric
 
-WIDTH, HEIGHT = 520, 176
-LEFT, RIGHT, TOP, BOTTOM = 50, 508, 16, 142
-_INSET = 12
+WIDTH, HEIGHT = 420, 128
+LEFT, RIGHT, TOP, BOTTOM = 42, 418, 16, 100
+_INSET = 18
 
 
 class Mark(NamedTuple):

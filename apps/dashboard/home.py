@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from apps.dashboard import changes, grid, health, tiles, trends
-from apps.evals.models import OPEN, Run, Setup
+from apps.evals.models import OPEN, Run, Setup, Trigger
 from apps.evals.pages.frame import rights
 from apps.evals.pages.runs import pulse_now
 from apps.knowledge.models import KnowledgeVersion
@@ -16,12 +16,13 @@ from apps.registry.serving import draft_revision, live_revision, policy_of
 
 def context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     live, targets = live_revision(), Setup.current().targets
-    run = _standing(live or draft_revision())
+    run = _standing(live) or _standing(draft_revision())
     page = {
         "title": _("Dashboard"),
         "content_title": _("Dashboard"),
         "live": live,
         "run": run,
+        "weekly": Run.objects.filter(trigger=Trigger.WEEKLY).defer("systems", "leaks").first(),
         "changes": changes.latest(live),
         "pulse": pulse_now() if Run.objects.filter(state__in=OPEN).exists() else "",
         "health": health.of_last_week(policy_of(live)) if live else None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from math import ceil
 from typing import Any
 
 from django.utils import timezone
@@ -15,7 +16,7 @@ from apps.evals.wording import change_in, tone_of
 from remit.scoring.metrics import JUDGED, METRICS
 
 _YEAR = timedelta(weeks=53)
-_MOST_MARKERS, _MOST_RUG, _MOST_STEPS, _MOST_LABELS = 60, 2000, 24, 6
+_MOST_MARKERS, _MOST_RUG, _MOST_STEPS, _MOST_LABELS = 60, 2000, 24, 5
 
 
 def charts(targets: Mapping[str, float]) -> dict[str, Any]:
@@ -92,7 +93,8 @@ def _markers(runs: Sequence[Run], key: str, places: Mapping[int, float]) -> list
 
 
 def _spaced(runs: Sequence[Run]) -> Sequence[Run]:
-    return runs[:: -(-len(runs) // _MOST_LABELS)]
+    """Counted from the last, so that it has a label."""
+    return runs[:: -ceil(len(runs) / _MOST_LABELS)]
 
 
 def _short_name(run: Run) -> str:

@@ -19,12 +19,13 @@ _AT_ONCE = 200
 
 
 def for_revision(revision: Revision) -> Run:
-    """The revision against the one before it."""
+    """The revision against the one before it, both on the documents of its time."""
     return _once(
         f"revision:{revision.number}",
         trigger=Trigger.REVISION,
         revision=revision,
         baseline_id=revision.parent_id,
+        knowledge=latest_knowledge(revision.created_at),
         **_told_by(revision),
     )
 
@@ -47,8 +48,8 @@ def for_pair(old: Revision | None, new: Revision) -> Run:
     """Any two revisions, on today's knowledge. A run that already says this is used again."""
     knowledge = latest_knowledge()
     alike = Run.objects.filter(depth=Depth.QUICK, suite="", revision=new, baseline=old, baseline_knowledge=None)
-    done = alike.filter(state=State.DONE, knowledge=knowledge, previous=None).first()
-    if run := done or alike.filter(state__in=(State.QUEUED, State.RUNNING), trigger=Trigger.REVISION).first():
+    alike = alike.filter(knowledge=knowledge, previous=None)
+    if run := alike.filter(sound=True).first() or alike.exclude(name=None).first():
         return run
     name = f"pair:{old.number if old else 0}:{new.number}:{knowledge}"
     return _once(name, trigger=Trigger.RELEASE, revision=new, baseline=old, knowledge=knowledge, actor=REMIT.name)
@@ -57,8 +58,7 @@ def for_pair(old: Revision | None, new: Revision) -> Run:
 def for_live() -> None:
     """Sees that the dashboard has figures for what is live now, after a release or a rollback."""
     live, knowledge = live_revision(), latest_knowledge()
-    runs = Run.objects.filter(revision=live, suite="", depth=Depth.QUICK)
-    if live and not (runs.filter(knowledge=knowledge) | runs.filter(knowledge=None)).exists():
+    if live and not Run.objects.filter(revision=live, knowledge=knowledge).exclude(name=None).exists():
         for_pair(None, live)
 
 

@@ -10,7 +10,7 @@ from apps.evals.cases import Entry, entries_of
 from apps.evals.concluding import conclude
 from apps.evals.memos import Memos
 from apps.evals.models import Run, State, StoredResult, Trial
-from apps.evals.shelves import latest_knowledge, rehearsal
+from apps.evals.shelves import rehearsal
 from apps.registry.models import Revision
 from remit.errors import Unavailable
 from remit.scoring.grading import grade
@@ -20,9 +20,6 @@ logger = logging.getLogger(__name__)
 
 
 def score(run: Run) -> None:
-    if run.knowledge is None:
-        run.knowledge = latest_knowledge()
-        jobs.held(run).update(knowledge=run.knowledge)
     entries, memos = list(entries_of(run).values()), Memos()
     earlier = run.knowledge if run.baseline_knowledge is None else run.baseline_knowledge
     after, before = [], []

@@ -1,5 +1,6 @@
 """The knowledge and the planner that sessions use, wired for a run."""
 
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from apps.evals.memos import Memos
@@ -12,8 +13,9 @@ if TYPE_CHECKING:
     from remit.scoring.quick import Rehearsal
 
 
-def latest_knowledge() -> int:
-    return KnowledgeVersion.objects.values_list("number", flat=True).first() or 0
+def latest_knowledge(at: datetime | None = None) -> int:
+    versions = KnowledgeVersion.objects.filter(created_at__lte=at) if at else KnowledgeVersion.objects.all()
+    return versions.values_list("number", flat=True).first() or 0
 
 
 def rehearsal(revision: Revision | None, knowledge: int | None, memos: Memos) -> "Rehearsal":

@@ -32,7 +32,7 @@ class Run(Job):
     finished_at = models.DateTimeField(_("finished"), null=True)
 
     revision = models.ForeignKey(Revision, models.PROTECT, null=True, related_name="+", verbose_name=_("revision"))
-    knowledge = models.PositiveIntegerField(_("knowledge version"), null=True)  # None until it starts; 0 is none
+    knowledge = models.PositiveIntegerField(_("knowledge version"), null=True)  # 0 is before any
     suite = models.CharField(_("suite"), max_length=100, blank=True)  # blank: every suite
     repeats = models.PositiveSmallIntegerField(_("repeats"), default=1)
     flat = models.BooleanField(_("flat baseline"), default=False)

@@ -38,7 +38,7 @@ def run(request: HttpRequest, id: int) -> HttpResponse:
         figures=_figures(shown),
         progress=_progress(shown),
         can_score_again=actions.can_score_again(shown),
-        pulse=pulse_now() if shown.is_open or (inquiry and inquiry.is_open) else "",
+        pulse=pulse_now(with_cases=True) if shown.is_open or (inquiry and inquiry.is_open) else "",
         inquiry=inquiry,
         **_cause(shown, inquiry),
         **_cases(shown, request.GET),

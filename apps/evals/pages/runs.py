@@ -122,10 +122,11 @@ def export(request: HttpRequest, id: int, extension: str) -> HttpResponse:
 
 @admin_page()
 def pulse(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"pulse": pulse_now()})
+    return JsonResponse({"pulse": pulse_now(with_cases="cases" in request.GET)})
 
 
-def pulse_now() -> str:
+def pulse_now(*, with_cases: bool = False) -> str:
     """Changes whenever background work moves on, so that a waiting page knows when to load itself again."""
-    counts = [model.objects.filter(state__in=OPEN).count() for model in (Run, Trial, Inquiry)]
+    watched = (Run, Trial, Inquiry) if with_cases else (Run,)
+    counts = [model.objects.filter(state__in=OPEN).count() for model in watched]
     return "-".join(map(str, [*counts, Run.objects.order_by("-pk").values_list("pk", flat=True).first()]))

@@ -65,10 +65,10 @@ class SetupForm(forms.ModelForm):  # type: ignore[type-arg]
         for key in DEFAULT_TARGETS:
             label, target = str(METRICS[key].label), setup.targets[key]
             if METRICS[key].unit == "count":
-                label = _("{metric}: at most").format(metric=label)
+                label = _("{metric}, at most").format(metric=label)
                 self.fields[key] = forms.IntegerField(label=label, min_value=0, initial=round(target))
             else:
-                label = _("{metric}: at least (%)").format(metric=label)
+                label = _("{metric}, at least (%)").format(metric=label)
                 self.fields[key] = forms.FloatField(
                     label=label, min_value=0, max_value=100, initial=f"{target * 100:g}"
                 )

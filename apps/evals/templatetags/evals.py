@@ -8,13 +8,9 @@ register = template.Library()
 
 
 @register.filter
-def changes(run: Run) -> list[wording.Change]:
-    return wording.changes_in(run.deltas)
-
-
-@register.filter
 def moved(run: Run) -> list[wording.Change]:
-    return [change for change in wording.changes_in(run.deltas) if change.moved]
+    """Clear ones first."""
+    return sorted((each for each in wording.changes_in(run.deltas) if each.moved), key=lambda each: not each.tone)
 
 
 @register.filter
