@@ -5,6 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from apps.audit.actor import REMIT
+from apps.runs.actions import halts
 from apps.runs.ending import end_with_answer
 from apps.runs.models import Question, Session
 from apps.runs.worker import standing
@@ -165,3 +167,12 @@ def test_only_an_approver_uses_the_kill_switch_and_only_on_what_exists(api_as, m
     assert (made.status_code, post(approver, "kill-switches", **order).status_code) == (201, 409)
     lift = f"/api/v1/kill-switches/{made.data['id']}"
     assert [api.delete(lift).status_code for api in (editor, approver)] == [403, 204]
+
+
+def test_a_person_under_the_kill_switch_approves_nothing(api_as, make_user, claimed):
+    question, boss = standing.pose(claimed(), REFUND), api_as(make_user("boss", roles=["manager"]))
+    switch = halts.halt("person", "boss", actor=REMIT, reason="Lost laptop")
+    assert post(boss, f"approvals/{question.pk}", approve=True).status_code == 403
+
+    halts.lift(switch, actor=REMIT)
+    assert post(boss, f"approvals/{question.pk}", approve=True).status_code == 200

@@ -9,9 +9,10 @@ from apps.accounts.actions import change_user
 from apps.audit.actor import REMIT
 from apps.audit.models import Entry
 from apps.runs.actions import halts, questions, sessions
-from apps.runs.models import Session
+from apps.runs.models import Session, TrafficShape
 from apps.runs.worker import recording
 from remit.errors import Forbidden
+from tests.fixtures.model_server import click, done
 from tests.fixtures.stack import wait_for
 
 pytestmark = pytest.mark.model
@@ -225,3 +226,24 @@ def test_a_crash_ends_the_session_without_showing_its_details(workers, mei, shop
     assert session.status == "failed"
     assert "internal detail" not in answer_of(session)
     assert str(session.pk) in caplog.text
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("on_submit", ["", "return confirm('Sure?')"])
+def test_a_click_that_waits_for_approval_holds_up_no_other_browser(
+    workers, mei, shop, publish, model_server, on_submit
+):
+    publish(shop.yaml + model_server.yaml)
+    shop.pages["/"] = shop.pages["/"].replace("<form", f'<form onsubmit="{on_submit}"')
+    model_server.script(click("Search"), click("Count"), done("Counted"), done("Searched"))
+    waiting = workers.start(mei, "press the second button and then tell me", shop.url)
+    assert waiting.status == "waiting"
+
+    other = sessions.start_session(mei, "press the first button and then tell me", shop.url)  # no worker is woken
+
+    assert answer_of(workers.settle(other)) == "Counted"
+    assert shop.sent("POST", "/search") == []
+    while workers.settle(waiting).busy:
+        approve(waiting, mei)
+    assert (answer_of(waiting), len(shop.sent("POST", "/search"))) == ("Searched", 1)
+    assert TrafficShape.objects.get(method="POST").path == "/search"

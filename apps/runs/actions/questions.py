@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
 from apps.runs import auditing
-from apps.runs.actions.sessions import MAX_TASK_LENGTH
+from apps.runs.actions.sessions import MAX_TASK_LENGTH, require_not_halted
 from apps.runs.models import Question, Session, Status
 from remit.errors import Conflict, Forbidden, Refused
 
@@ -42,6 +42,7 @@ def reply(question: Question, user: User, *, approve: bool | None = None, text: 
     withdraws = approve is False and question.session.user_id == user.pk
     if not (withdraws or may_approve(question, user)):
         raise Forbidden(_who_may_answer(question))
+    require_not_halted(user)
     state, text = _meaning(question, approve, text.strip())
     # The session is locked before the question, as everywhere, so that a stop at this moment cannot deadlock.
     Session.objects.filter(pk=question.session_id, status=Status.WAITING).update(status=Status.RUNNING)

@@ -84,6 +84,12 @@ def rate_session(session: Session, helpful: bool | None, *, actor: Actor) -> Non
     Session.objects.filter(pk=session.pk).update(helpful=helpful)
 
 
+def require_not_halted(user: User) -> None:
+    if halt := Halt.objects.filter(kind=Halt.Kind.PERSON, key=user.username).first():
+        message = _("{name} used the kill switch on {key}: {reason}")
+        raise Forbidden(message.format(name=halt.actor, key=user.username, reason=halt.reason))
+
+
 def _add_exchange(session: Session, number: int, task: str, url: str) -> None:
     language = translation.get_language() or ""
     session.exchanges.create(number=number, task=task, url=url, roles=session.roles, language=language)
@@ -118,9 +124,7 @@ def _require_owner(session: Session, actor: Actor) -> User:
 def _require_standing(user: User) -> None:
     if not user.is_active:
         raise Forbidden(_("The account {name} is not active.").format(name=user.username))
-    if halt := Halt.objects.filter(kind=Halt.Kind.PERSON, key=user.username).first():
-        message = _("{actor} has stopped all of {name}'s sessions: {reason}")
-        raise Forbidden(message.format(actor=halt.actor, name=user.username, reason=halt.reason))
+    require_not_halted(user)
     if user.sessions.filter(status__in=BUSY).count() >= settings.REMIT_SESSIONS_PER_PERSON:
         message = _("You have {limit} sessions that have not ended. Wait for one, or stop it.")
         raise Conflict(message.format(limit=settings.REMIT_SESSIONS_PER_PERSON))

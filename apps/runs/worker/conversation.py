@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from remit.agent.session import Session
 
 logger = logging.getLogger(__name__)
-LINGER_POLL_SECONDS = 0.05
+LINGER_POLL_SECONDS = 0.06
+POLLS_PER_REVIEW = 8
 SHUT_DOWN = Reason("Remit was shut down while this session was open. Nothing will be tried again.")
 CRASHED = Reason("Something went wrong inside Remit. Its log has the details, under this session's id.")
 
@@ -93,10 +94,11 @@ class Conversation:
         if self.lingering:
             engine.prepare_next_browser()
         while self.lingering and time.monotonic() < deadline and await db(claims.may_linger, self.claim):
-            if follow_up := await db(claims.claim_follow_up, self.claim):
-                self.claim, self.lingering = follow_up, False
-                return True
-            await asyncio.sleep(LINGER_POLL_SECONDS)
+            for _ in range(POLLS_PER_REVIEW):
+                if follow_up := await db(claims.claim_follow_up, self.claim):
+                    self.claim, self.lingering = follow_up, False
+                    return True
+                await asyncio.sleep(LINGER_POLL_SECONDS)
         return False
 
     async def _end(self, status: Status, why: str | Reason) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, repeat
 from typing import Any
 
 from django.conf import settings
@@ -18,8 +19,13 @@ from apps.runs.worker.database import db
 from remit.agent import ports
 from remit.policy.compiled import Policy
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.25
 MOST_UNSTORED = 200
+
+
+def _pauses() -> Iterator[float]:
+    """A script answers at once and a person does not, so a long wait is polled less often."""
+    return chain(repeat(POLL_SECONDS / 10, 40), repeat(POLL_SECONDS))
 
 
 class DatabaseHost:
@@ -29,6 +35,7 @@ class DatabaseHost:
         self.waits = 0  # how many of its calls are waiting for a person
         self.has_used_a_page = False
         self._one_question = asyncio.Lock()
+        self._saved_logins: set[str] | None = None
         self._traffic: list[ports.Traffic] = []
         self._background_denials = 0
 
@@ -41,13 +48,14 @@ class DatabaseHost:
                     await self.wait_for_answer(row)
             finally:  # also when the page that asked has gone, and the wait is cancelled
                 reply = await db(standing.collect_reply, self.claim, row)
+            self._saved_logins = None  # the person may have saved one meanwhile
             return reply
 
     async def wait_for_answer(self, question: Question) -> None:
-        while True:  # the answer comes from another process, so there is no event to await
+        for pause in _pauses():
             if await db(standing.is_settled, question):
                 return
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(pause)
 
     async def checkpoint(self) -> ports.Halts:
         return await db(standing.check, self.claim) or await self._sit_out_pause()
@@ -71,12 +79,16 @@ class DatabaseHost:
             await self.flush()
 
     async def login(self, system: str) -> ports.Login | None:
+        """A new browser asks about every system, and a person has logins for few."""
         user = self.claim.session.user
-        return await db(vault.read_login, user, system) if user else None
+        if user and self._saved_logins is None:
+            self._saved_logins = await db(lambda: set(user.logins.values_list("system", flat=True)))
+        return await db(vault.read_login, user, system) if user and system in (self._saved_logins or ()) else None
 
     async def save_state(self, system: str, state: dict[str, Any]) -> None:
         if user := self.claim.session.user:
             await db(vault.keep_state, user, system, state)
+            self._saved_logins = None
 
     async def secret(self, name: str) -> str | None:
         return await db(vault.read_secret, name)

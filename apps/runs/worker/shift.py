@@ -17,7 +17,7 @@ from apps.runs.worker.database import OUTAGES, db
 from apps.runs.worker.heartbeat import heartbeat
 
 logger = logging.getLogger(__name__)
-POLL_SECONDS = 0.025
+POLL_SECONDS = 0.04
 HEAD_START_SECONDS = 0.3  # for a free process, before a session comes to share one with a session that waits
 
 
