@@ -1,25 +1,29 @@
 """Every change to documents."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter, ValidationError
 
 from apps.audit.actor import Actor
 from apps.audit.log import record
-from apps.knowledge import files, indexing, tasks, versions
+from apps.knowledge import files, indexing, jobs, tasks, versions
 from apps.knowledge.models import Batch, Document, KnowledgeVersion, Upload
 from apps.knowledge.models.intake import PENDING
 from apps.knowledge.rights import require_editor
 from apps.registry.actions import MAX_REASON, lock
 from remit.errors import Refused
-from remit.knowledge.reading.limits import storable
+from remit.knowledge.reading.limits import check_limit, storable
 from remit.knowledge.reading.records import Metadata
 from remit.policy.schema.base import Key
+
+_MAX_NAMES = 10_000
 
 
 def add_documents(
@@ -65,13 +69,17 @@ def read_again(
 
 @transaction.atomic
 def remove_documents(collection: str, names: Sequence[str], *, actor: Actor, reason: str) -> KnowledgeVersion | None:
-    """Also stops any that is still being indexed. None if those were all, so that no search has changed."""
+    """A file's name stands for all of its documents. Any that is still being indexed is stopped.
+
+    None if those were all, so that no search has changed.
+    """
     require_editor(actor, collection)
+    check_limit(len(names), _MAX_NAMES, _("Remove up to {limit} documents at a time, or name their file."))
     reason, names = _reason(reason), [storable(name) for name in names]
     lock()
-    named = Document.objects.filter(collection=collection, name__in=names)
+    named = Document.objects.filter(Q(name__in=names) | Q(upload__name__in=names), collection=collection)
     pending = Upload.objects.filter(batch__collection=collection, name__in=names, status__in=PENDING)
-    known = {*named.filter(removed_in=None).values_list("name", flat=True), *pending.values_list("name", flat=True)}
+    known = set(chain(*named.filter(removed_in=None).values_list("name", "upload__name"), *pending.values_list("name")))
     if missing := next((name for name in names if name not in known), None):
         raise Refused(_('{collection} has no document called "{name}".').format(collection=collection, name=missing))
     if pending.update(status=Upload.Status.CANCELLED) + named.staged().delete()[0]:
@@ -83,7 +91,7 @@ def remove_documents(collection: str, names: Sequence[str], *, actor: Actor, rea
 @transaction.atomic
 def cancel_batch(batch: Batch, *, actor: Actor) -> None:
     require_editor(actor, batch.collection)
-    if not indexing.abandon(batch, Upload.Status.CANCELLED):
+    if not jobs.abandon(batch, Upload.Status.CANCELLED):
         raise Refused(_("This upload has already finished."))
     record("knowledge.cancelled", actor=actor, subject=f"collection:{batch.collection}", batch=batch.pk)
 
@@ -114,7 +122,7 @@ def _start(batch: Batch, uploads: list[Upload], wait: bool, progress: indexing.P
             upload.batch = batch
         Upload.objects.bulk_create(uploads)
     if wait:
-        indexing.run_here(batch, progress)
+        jobs.run_here(batch, progress)
         batch.refresh_from_db()
     else:
         transaction.on_commit(lambda: tasks.index_batch.delay(batch.pk), robust=True)

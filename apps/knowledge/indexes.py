@@ -4,9 +4,10 @@ An index is stamped with the model and the knowledge version that it holds. Whoe
 a crash, a restore, another engine or another model all mend in the same way.
 """
 
-import tempfile
+import os
+import shutil
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -26,6 +27,7 @@ from remit.knowledge.ports import Models
 from remit.knowledge.terms import terms
 
 _FORMAT = "1"  # raise it when `terms` or an engine's layout changes
+_PAST_KEPT = 4
 _SERVERS = {"elasticsearch": "remit.knowledge.engines.elastic", "opensearch": "remit.knowledge.engines.opensearch"}
 
 
@@ -65,16 +67,19 @@ def level_index(version: KnowledgeVersion, models: Models, *, hurry: bool = Fals
 
 
 def past_index(version: KnowledgeVersion, models: Models) -> Index:
-    """An index of just this version. It lasts while this process keeps using it."""
-    return _past_index(version.uid, models)[0]
+    """An embedded index of just this version. Each collection keeps the few that were made last."""
+    shelf = _folder() / "past" / index_name(version.collection)
+    index = EmbeddedIndex(shelf / version.uid.hex)
+    with FileLock(f"{shelf}.lock"):
+        if index.stamp() != _stamp(version, models):
+            for old in sorted(shelf.glob("*"), key=os.path.getctime)[:-_PAST_KEPT]:
+                shutil.rmtree(old)
+            _catch_up(index, None, version, models)
+    return index
 
 
-@lru_cache(32)
-def _past_index(uid: object, models: Models) -> tuple[Index, object]:
-    scratch = tempfile.TemporaryDirectory(prefix="remit-index-")
-    index = EmbeddedIndex(Path(scratch.name))
-    _catch_up(index, None, KnowledgeVersion.objects.get(uid=str(uid)), models)
-    return index, scratch
+def forget_the_past() -> None:
+    shutil.rmtree(_folder() / "past", ignore_errors=True)
 
 
 def _catch_up(

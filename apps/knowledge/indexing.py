@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -93,7 +92,7 @@ class Indexing:
 
     @transaction.atomic
     def _store(self, changed: list[tuple[Record, Document]]) -> None:
-        self._beat()
+        self._hold()
         Document.objects.bulk_create(document for _record, document in changed)
         chunks = (
             Chunk(document=document, place=place, text=text, digest=digest_of(searchable(record.title, place, text)))
@@ -105,7 +104,7 @@ class Indexing:
     @transaction.atomic
     def _publish(self) -> None:
         lock()
-        self._beat()
+        self._hold()
         batch, since = self._batch, self._batch.received_at
         newer = self._documents.live().filter(upload__batch__received_at__gt=since)
         for overtaken in (newer, self._documents.filter(deleted_at__gt=since)):
@@ -116,58 +115,19 @@ class Indexing:
         finished.update(status=Upload.Status.UNCHANGED)
         replaced = self._documents.live().filter(name__in=self._staged.values("name"))
         made = versions.commit(batch.collection, self._staged, replaced, actor=Actor(batch.actor), reason=batch.reason)
-        _held(self._batch).update(status=Batch.Status.DONE, delay="", version=made)
+        self._batch.held().update(status=Batch.Status.DONE, delay="", version=made)
 
     def _report(self, upload: Upload, **fields: Any) -> bool:
         """False if the upload has been cancelled."""
-        self._beat()
+        self._hold()
         vars(upload).update(fields)
         if self._progress:
             self._progress(upload)
         return bool(Upload.objects.filter(pk=upload.pk, status__in=PENDING).update(**fields))
 
-    def _beat(self) -> None:
-        if not _held(self._batch).update(heartbeat=timezone.now()):
+    def _hold(self) -> None:
+        if not self._batch.held().update(heartbeat=timezone.now()):
             raise Conflict(_("This upload was cancelled, or another worker has taken it over."))
-
-
-def run_here(batch: Batch, progress: Progress | None) -> None:
-    """For someone who waits. If it does not finish, nothing is left for a worker to finish behind their back."""
-    try:
-        Indexing(batch, progress).run()
-    except BaseException as error:
-        abandon(batch, Upload.Status.FAILED, str(error) or _("It was interrupted."))
-        raise
-
-
-def run_queued(batch_id: int) -> None:
-    """For a worker. Only one wins the batch, and it is tried again later if a service is down."""
-    queued = Batch.objects.filter(pk=batch_id, status=Batch.Status.QUEUED)
-    with transaction.atomic():
-        if not queued.update(status=Batch.Status.RUNNING, attempt=F("attempt") + 1, heartbeat=timezone.now(), delay=""):
-            return
-        batch = Batch.objects.get(pk=batch_id)
-    try:
-        Indexing(batch).run()
-    except Conflict:
-        return
-    except Unavailable as error:
-        _held(batch).update(status=Batch.Status.QUEUED, delay=str(error))
-
-
-@transaction.atomic
-def abandon(batch: Batch, status: Upload.Status, why: str = "") -> bool:
-    """False if it had finished already."""
-    unfinished = Batch.objects.filter(pk=batch.pk).exclude(status=Batch.Status.DONE)
-    if not unfinished.update(status=Batch.Status.DONE, delay=""):
-        return False
-    batch.uploads.filter(status__in=PENDING).update(status=status, error=why)
-    Document.objects.staged().filter(upload__batch=batch).delete()
-    return True
-
-
-def _held(batch: Batch) -> QuerySet[Batch]:
-    return Batch.objects.filter(pk=batch.pk, attempt=batch.attempt, status=Batch.Status.RUNNING)
 
 
 def _groups(records: list[Record]) -> Iterator[list[Record]]:

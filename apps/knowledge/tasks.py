@@ -2,7 +2,7 @@ import logging
 
 from celery import shared_task
 
-from apps.knowledge import indexes, indexing, model_service, upkeep
+from apps.knowledge import indexes, jobs, model_service, upkeep
 from remit.errors import Unavailable
 
 log = logging.getLogger(__name__)
@@ -16,7 +16,7 @@ SCHEDULE = {
 
 @shared_task
 def index_batch(batch_id: int) -> None:
-    indexing.run_queued(batch_id)
+    jobs.run_queued(batch_id)
 
 
 @shared_task

@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from apps.audit.actor import Actor
 from apps.knowledge.search import Ranking, encoder, retriever
 from apps.knowledge.vectors import digest_of
-from apps.registry.actions import Parts, edit_draft
+from apps.registry.actions import edit_draft
 from apps.registry.models import Revision
+from apps.registry.rows import Parts
 from apps.registry.snapshots import Snapshot
 from remit.policy.assembly import Assembly
 from remit.policy.compiled import Policy

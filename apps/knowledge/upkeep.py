@@ -8,12 +8,12 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.knowledge import indexing
+from apps.knowledge import indexes, jobs
 from apps.knowledge.models import Batch, Chunk, Document, Embedding, KnowledgeVersion, Upload
 from apps.knowledge.vectors import GROUP
 
 KEPT = timedelta(days=35)  # how long a retired document can still be compared with by evals
-_SILENCE = timedelta(minutes=15)  # longer than reading the largest file takes
+_SILENCE = timedelta(minutes=2)
 _MAX_CRASHES = 2
 
 
@@ -21,7 +21,7 @@ def dropped_batches() -> list[int]:
     """Those that need a worker: its message was lost, a service was down, or its worker died."""
     silent = Batch.objects.filter(status=Batch.Status.RUNNING, heartbeat__lt=timezone.now() - _SILENCE)
     for batch in silent.filter(crashes__gte=_MAX_CRASHES):
-        indexing.abandon(batch, Upload.Status.FAILED, _("Indexing stopped several times. Add the files one by one."))
+        jobs.abandon(batch, Upload.Status.FAILED, _("Indexing stopped several times. Add the files one by one."))
     silent.update(status=Batch.Status.QUEUED, crashes=F("crashes") + 1)
     return list(Batch.objects.filter(status=Batch.Status.QUEUED).order_by("pk").values_list("pk", flat=True))
 
@@ -35,6 +35,7 @@ def purge() -> None:
     retired.filter(deleted_at=None).delete()  # a deleted one keeps its name, so that reading again cannot revive it
     Embedding.objects.exclude(Exists(Chunk.objects.filter(digest=OuterRef("digest")))).delete()
     Embedding.objects.exclude(model=settings.REMIT_EMBEDDING_MODEL).delete()
+    indexes.forget_the_past()
     _purge_originals(Upload.objects.filter(batch__created_at__lt=cutoff, batch__status=Batch.Status.DONE))
 
 

@@ -79,6 +79,14 @@ def test_a_document_that_is_deleted_while_it_is_indexed_never_appears(add, found
     assert found("kb", "refunds") == ["z.md"]
 
 
+def test_a_line_is_removed_by_its_id_and_all_lines_by_their_file(add):
+    add("kb", {"rules.jsonl": lines(a="One", b="Two", c="Three"), "other.md": "Four"})
+    assert [actions.remove_documents("kb", [name], **WHY).removed for name in ("a", "rules.jsonl")] == [1, 2]
+    with pytest.raises(Refused, match='no document called "a"'):
+        actions.remove_documents("kb", ["other.md", "a"], **WHY)
+    assert Document.objects.live().get().name == "other.md"
+
+
 def test_a_slow_batch_does_not_override_a_later_one_and_runs_only_once(add):
     slow = add("kb", {"a.md": "Old text.", "b.md": "Other text."}, wait=False)
     add("kb", {"a.md": "New text."})

@@ -25,6 +25,7 @@ def test_an_editor_uploads_tries_a_question_saves_it_and_removes_the_document(
         [{"name": n, "mimeType": "", "buffer": b} for n, b in contents.items()]
     )
     page.get_by_label("Reason").fill("New rules")
+    assert page.get_by_label("Sub-domain").input_value() == ""
     page.get_by_role("button", name="Upload and index").click()
     page.get_by_text("You can leave this page").wait_for()
     tasks.index_batch(Batch.objects.get().pk)

@@ -64,6 +64,11 @@ def test_a_csv_file_keeps_its_header_below_a_title(mark):
     ]
 
 
+def test_a_header_of_two_rows_becomes_one():
+    header = text_of("a.csv", b"Item,,Stock,\nCode,Name,Least,Most\n1,Bolt,5,9").splitlines()[0]
+    assert header == "| Item Code | Name | Stock Least | Most |"
+
+
 def test_merged_and_nested_word_cells_are_all_there_with_their_row():
     document = docx.Document()
     table = document.add_table(3, 2)

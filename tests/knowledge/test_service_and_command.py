@@ -53,6 +53,27 @@ def test_the_exported_model_agrees_with_sentence_transformers(encoder):
     assert (np.sum(stock * encoder.embed(texts), axis=1) > 0.97).all()
 
 
+@pytest.mark.slow
+def test_a_worker_indexes_an_upload_and_a_removal_by_command_reaches_the_web_at_once(install):
+    install.publish(
+        'business_systems: {erp: {roles: ["*"], url_rules: [{url: "https://erp.test"}], kb_collections: kb}}'
+    )
+    api = install.add_user("mei", "--duty", "editor")
+    install.env.pop("REMIT_MODELS_URL", None)  # so that `remit up` runs its own service
+
+    def documents_found():
+        passages = api.post("/search", json={"system": "erp", "query": "出库单由谁审批"}).json()["passages"]
+        return [passage["document"] for passage in passages]
+
+    with install.running():
+        file = ("rules.txt", "出库单需要仓库主管审批".encode("gbk"))
+        upload = api.post("/documents", data={"collection": "kb", "reason": "New"}, files={"files": file}).json()
+        wait_for(lambda: api.get(f"/uploads/{upload['id']}").json()["status"] == "done")
+        assert documents_found() == ["rules.txt"]
+        install.cli("kb", "remove", "kb", "rules.txt")
+        assert documents_found() == []
+
+
 def test_documents_are_added_found_and_removed_from_separate_processes(install):
     (install.home / "rules.jsonl").write_text('{"id": "r1", "title": "Refunds", "text": "They take a week."}\n')
     (install.home / "scan.pdf").write_text("x")

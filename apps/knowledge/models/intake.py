@@ -34,6 +34,10 @@ class Batch(models.Model):
     def __str__(self) -> str:
         return gettext("Upload {number} to {collection}").format(number=self.pk, collection=self.collection)
 
+    def held(self) -> models.QuerySet["Batch"]:
+        """Its row, for as long as this attempt holds the job."""
+        return Batch.objects.filter(pk=self.pk, attempt=self.attempt, status=Batch.Status.RUNNING)
+
 
 class Upload(models.Model):
     """One file, and the original that is kept of it."""

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -38,7 +39,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return page(request, "upload", _("Add documents"), form=form, has_collections=bool(mine))
     given = form.cleaned_data
-    sources = [files.Source(file.name, file, given["encoding"]) for file in given["files"]]
+    sources = [files.Source(file.name, file, given["encoding"]) for file in given["chosen"]]
     batch = actions.add_files(given["collection"], sources, actor=actor, reason=given["reason"], metadata=given)
     return _to_progress(request, batch)
 
@@ -82,7 +83,7 @@ def remove(request: HttpRequest, documents: Iterable[Document]) -> HttpResponse:
 
 
 @admin_page()
-def original(request: HttpRequest, pk: int) -> FileResponse:
+def original(request: HttpRequest, pk: int) -> Any:
     return files.download(get_object_or_404(Document.objects.live(), pk=pk).upload)
 
 

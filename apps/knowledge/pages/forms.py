@@ -21,6 +21,7 @@ ENCODINGS = [
 
 class ManyFiles(forms.FileInput):
     allow_multiple_selected = True
+    template_name = "knowledge/files_input.html"
 
 
 class FilesField(forms.FileField):
@@ -38,12 +39,12 @@ class ReadingForm(ReasonForm):
     updated = forms.DateField(label=_("Updated"), required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
     encoding = forms.ChoiceField(label=_("Encoding of text files"), choices=ENCODINGS, required=False)
 
-    field_order = ["collection", "files", "sub_domain", "doc_type", "updated", "encoding", "reason"]
+    field_order = ["collection", "chosen", "sub_domain", "doc_type", "updated", "encoding", "reason"]
 
 
 class UploadForm(ReadingForm):
     collection = forms.ChoiceField(label=_("Collection"))
-    files = FilesField(
+    chosen = FilesField(
         label=_("Files"),
         allow_empty_file=True,
         widget=ManyFiles({"accept": ",".join(limits.KINDS)}),

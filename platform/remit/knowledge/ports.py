@@ -1,6 +1,6 @@
 """What the rest of Remit asks of knowledge."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -31,7 +31,7 @@ class Encoder(Protocol):
         """One unit-length row for each text."""
 
 
-class Models(Encoder, Protocol):
+class Models(Encoder, Hashable, Protocol):
     """All that search asks of the embedding and reranking models."""
 
     @property

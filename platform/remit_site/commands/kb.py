@@ -11,7 +11,7 @@ import click
 
 from remit.errors import Refused
 from remit_site.boot import boot
-from remit_site.commands.output import json_option, print_json
+from remit_site.commands.output import json_option, print_json, report
 
 if TYPE_CHECKING:
     from apps.knowledge.models import Batch, Upload
@@ -50,7 +50,7 @@ def add(collection: str, paths: list[Path], reason: str, encoding: str, as_json:
         click.echo(f"Warning: the configuration has no collection {collection}, so no system searches it.", err=True)
     if as_json:
         print_json({**BatchSerializer(batch).data, "skipped": skipped})
-    _report(batch, quietly=as_json)
+    _conclude(batch, quietly=as_json)
 
 
 @command.command("list")
@@ -66,11 +66,8 @@ def list_documents(collection: str | None, as_json: bool) -> None:
     if collection:
         documents = Document.objects.live().filter(collection=collection).order_by("name")
         rows = list(documents.values("name", "passages", "sub_domain", "doc_type", "updated"))
-    if as_json:
-        return print_json({"documents" if collection else "collections": rows})
-    for row in rows:
-        click.echo("\t".join(map(str, row.values())))
-    return None
+    lines = "\n".join("\t".join(map(str, row.values())) for row in rows)
+    report(as_json, {"documents" if collection else "collections": rows}, lines or "There are no documents.")
 
 
 @command.command()
@@ -91,10 +88,8 @@ def search(collection: str, query: str, k: int, as_json: bool, **given: Any) -> 
     _require_known(collection)
     chosen: dict[str, Any] = {name: v.date() if isinstance(v, datetime) else v for name, v in given.items()}
     passages = retriever().search([collection], query, k, Filters(**chosen))
-    if as_json:
-        return print_json({"passages": [asdict(passage) for passage in passages]})
     shown = (f"{passage.score:.2f}  {passage.document}  {passage.place}\n{passage.text}" for passage in passages)
-    return click.echo("\n\n".join(shown) or "Nothing relevant was found.")
+    report(as_json, {"passages": [*map(asdict, passages)]}, "\n\n".join(shown) or "Nothing relevant was found.")
 
 
 @command.command()
@@ -103,15 +98,13 @@ def search(collection: str, query: str, k: int, as_json: bool, **given: Any) -> 
 @click.option("-m", "--reason", default="Removed from the command line", help="Why, for the audit log.")
 @json_option
 def remove(collection: str, names: list[str], reason: str, as_json: bool) -> None:
-    """Remove documents by name."""
+    """Remove documents by name. The name of a .jsonl file stands for all of its lines."""
     actor = boot()
     from apps.knowledge.actions import remove_documents
 
     version = remove_documents(collection, names, actor=actor, reason=reason)
-    if as_json:
-        print_json({"version": version and version.number, "removed": names})
-    else:
-        click.echo(f"{version}. {version.summary}" if version else "Their indexing was stopped.")
+    done = f"{version}. {version.summary}" if version else "Their indexing was stopped."
+    report(as_json, {"version": version and version.number, "removed": names}, done)
 
 
 @command.command()
@@ -143,16 +136,16 @@ def _require_known(collection: str) -> None:
 def _progress() -> Callable[["Upload"], None]:
     last = time.monotonic()
 
-    def report(upload: "Upload") -> None:
+    def show(upload: "Upload") -> None:
         nonlocal last
         if upload.passages and time.monotonic() - last > _REPORT_EVERY:
             last = time.monotonic()
             click.echo(f"{upload.name}: {upload.passages_done:,} of {upload.passages:,} passages", err=True)
 
-    return report
+    return show
 
 
-def _report(batch: "Batch", quietly: bool) -> None:
+def _conclude(batch: "Batch", quietly: bool) -> None:
     uploads = list(batch.uploads.all())
     for upload in uploads:
         if upload.error:

@@ -8,9 +8,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from remit.knowledge.models.graph import Graph
 
 MAX_TOKENS = 512
 _OUTPUTS = {"embedding": "sentence_embedding", "rerank": "scores"}
@@ -52,6 +55,21 @@ def export(kind: str, name: str, folder: Path) -> None:
     model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     about = {"max_tokens": min(model.max_seq_length or MAX_TOKENS, MAX_TOKENS), "prompts": model.prompts}
     (folder / "about.json").write_text(json.dumps(about))
+    _check(model, kind, folder)
+
+
+def _check(model: Any, kind: str, folder: Path) -> None:
+    """Tracing can fix a text's length into the graph, and rounding can ruin a model. Neither may go unnoticed."""
+    text = "Each issue of stock needs the approval of the warehouse manager, who answers within three days. " * 3
+    if kind == "embedding":
+        ours, theirs = Graph(folder).run([[text]])[0], model.encode(text, prompt="")
+        agrees = ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs) > 0.9
+    else:
+        pair = ["Who approves an issue of stock?", text]
+        theirs = model.predict([pair], activation_fn=torch.nn.Identity())
+        agrees = np.allclose(Graph(folder).run([pair]), theirs, atol=2)
+    if not agrees:
+        sys.exit("It gives other results in 8 bits, so Remit cannot use it. Choose another model.")
 
 
 if __name__ == "__main__":

@@ -48,4 +48,5 @@ class Graph:
 
     def _encode(self, texts: Sequence[str]) -> Encoding:
         limit = self._max_tokens * _CHARACTERS_PER_TOKEN
-        return self._tokenizer.encode(*(text[:limit].encode(errors="replace").decode() for text in texts))
+        first, *second = (text[:limit].encode(errors="replace").decode() for text in texts)
+        return self._tokenizer.encode(first, second[0] if second else None)

@@ -26,9 +26,8 @@ class RememberingModels:
     def embed(self, texts: Sequence[str]) -> Vectors:
         if not texts:
             return self._models.embed(texts)
-        return np.vstack(
-            self._recall(self._vectors, "", texts, lambda new: list(map(np.copy, self._models.embed(new))))
-        )
+        rows = self._recall(self._vectors, "", texts, lambda new: [row.copy() for row in self._models.embed(new)])
+        return np.vstack(rows)
 
     def embed_passages(self, texts: Sequence[str]) -> Vectors:
         return self._models.embed_passages(texts)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from markitdown import DocumentConverter, StreamInfo
+from markitdown import DocumentConverter, ResourceLimitExceeded, StreamInfo
 from markitdown.converters import PdfConverter, PptxConverter
 from pypdf import PdfReader, PdfWriter
 
@@ -20,6 +20,7 @@ from remit.knowledge.reading.records import Record, json_lines
 from remit.knowledge.reading.tables import csv_table, sheet_tables
 from remit.language import gettext as _
 
+_PADDING = re.compile(r"(?<= ) +|(?<=---)-+")  # what lines a table's columns up
 Parts = Iterable[tuple[str, str]]  # each is a place, and the Markdown there
 
 
@@ -36,9 +37,11 @@ def read(name: str, data: bytes, encoding: str = "") -> Reading:
         if kind in _BINARY:
             return Reading([_record(name, _BINARY[kind](data))], "")
         text, encoding = decode(data, encoding)
-        records = list(json_lines(text)) if kind == "jsonl" else [_record(name, [("", _TEXT[kind](text))])]
+        records = list(json_lines(text)) if kind == "jsonl" else [_record(name, [("", _markdown(kind, text))])]
     except Refused:
         raise
+    except ResourceLimitExceeded as error:
+        raise Refused(_("The file is too large to read. Split it. {error}").format(error=error)) from error
     except Exception as error:  # the parsers raise errors of every kind for a damaged file
         problem = _("The file is damaged, protected by a password, or not what its name says: {error}")
         raise Refused(problem.format(error=limits.storable(str(error) or repr(error))[:300])) from error
@@ -50,14 +53,22 @@ def read(name: str, data: bytes, encoding: str = "") -> Reading:
 def _record(name: str, parts: Parts) -> Record:
     found, length = [], 0
     for place, markdown in parts:
-        length += len(markdown)
-        limits.check_limit(length, limits.MAX_CHARACTERS, _("The text is longer than {limit} characters. Split it."))
+        _check_length(length := length + len(markdown))
         found += chunks(limits.storable(markdown), limits.storable(place))
     if not found and limits.kind_of(name) == "pdf":
         raise Refused(_("This PDF has no text layer, so it is probably a scan. Run OCR on it and add it again."))
     if not found:
         raise Refused(_("The file holds no text."))
     return Record(name, PurePath(name).stem, found)
+
+
+def _check_length(length: int) -> None:
+    limits.check_limit(length, limits.MAX_CHARACTERS, _("The text is longer than {limit} characters. Split it."))
+
+
+def _markdown(kind: str, text: str) -> str:
+    _check_length(len(text))
+    return _TEXT[kind](limits.storable(text))
 
 
 def _convert(converter: DocumentConverter, data: bytes) -> str:
@@ -72,10 +83,7 @@ def _pdf(data: bytes) -> Iterator[tuple[str, str]]:
         writer, alone = PdfWriter(), io.BytesIO()
         writer.add_page(page, excluded_keys=["/Annots", "/B"])
         writer.write(alone)
-        yield (
-            f"p. {number}",
-            re.sub(r" {2,}|(?<=---)-+", lambda run: run[0][:1].strip("-"), _convert(PdfConverter(), alone.getvalue())),
-        )
+        yield f"p. {number}", _PADDING.sub("", _convert(PdfConverter(), alone.getvalue()))
 
 
 def _slides(data: bytes) -> Parts:
@@ -100,6 +108,6 @@ _BINARY: dict[str, Callable[[bytes], Parts]] = {
 }
 _TEXT: dict[str, Callable[[str], str]] = {
     "text": str,
-    "csv": lambda text: csv_table(limits.storable(text)),
-    "html": lambda text: PageConverter().convert_string(limits.storable(text)).markdown,
+    "csv": csv_table,
+    "html": lambda text: PageConverter().convert_string(text).markdown,
 }

@@ -1,5 +1,6 @@
 """A document as it is read, and JSON Lines, in which each line is one."""
 
+import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -40,7 +41,7 @@ class _Line(Metadata):
 
 def json_lines(text: str) -> Iterator[Record]:
     first_seen: dict[str, int] = {}
-    for number, raw in enumerate(text.split("\n"), 1):
+    for number, raw in enumerate(io.StringIO(text, newline=None), 1):
         if not raw.strip():
             continue
         line = _parse(raw, number)

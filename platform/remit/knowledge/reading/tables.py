@@ -25,8 +25,16 @@ def markdown_table(rows: Iterable[Iterable[str]]) -> str:
     filled = [list(dict.fromkeys(filter(None, row))) for row in grid[:_HEADER_WITHIN]]
     start = next((number for number, row in enumerate(filled) if len(row) > max(1, len(columns) / 3)), 0)
     table = [[row[column] if column < len(row) else "" for column in columns] for row in grid[start:]]
+    if len(table) > 2 and _groups_columns(table[0], table[1]):
+        table[:2] = [[" ".join(dict.fromkeys(names)).strip() for names in zip(*table[:2], strict=True)]]
     table.insert(1, ["---"] * len(columns))
     return "".join(f"{' '.join(row)}\n\n" for row in filled[:start]) + "".join(f"| {' | '.join(r)} |\n" for r in table)
+
+
+def _groups_columns(upper: list[str], lower: list[str]) -> bool:
+    """Whether the first row only spans the columns, which the second one names."""
+    names_all = all(lower) and not any(character.isdigit() for name in lower for character in name)
+    return names_all and bool(upper[0]) and 3 * len(set(upper) - {""}) <= 2 * len(set(lower))
 
 
 def check_cells(count: int) -> None:
@@ -41,6 +49,8 @@ def csv_table(text: str) -> str:
 
 def sheet_tables(data: bytes) -> Iterator[tuple[str, str]]:
     """markitdown reads workbooks through pandas, which empties merged cells and turns "007" into 7."""
+    for unread in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
+        check_cells((unread.max_row or 0) * (unread.max_column or 0))  # by the size that it states, which is quick
     for sheet in openpyxl.load_workbook(io.BytesIO(data), data_only=True).worksheets:
         check_cells(sheet.max_row * sheet.max_column)
         grid = [[_shown(value) for value in row] for row in sheet.iter_rows(values_only=True)]
