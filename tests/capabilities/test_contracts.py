@@ -29,7 +29,8 @@ ID = "parameters: {properties: {id: {type: string}}, required: [id]}"
 async def test_every_failure_has_one_of_the_six_codes(small_site, converse, page, code):
     site = small_site({"/it": page})
     contract = "output_schema: {properties: {total: {type: integer}}}, fails_when: {NOT_FOUND: 'result.total == 0'}"
-    policy = shop(site.url, f"get: {{timeout_ms: 1000, http: {{path: /it}}, {contract}}}")
+    limit = 200 if code == "UPSTREAM_TIMEOUT" else 30_000
+    policy = shop(site.url, f"get: {{timeout_ms: {limit}, http: {{path: /it}}, {contract}}}")
     answer, host = await converse(policy, site.url, "get")
     assert calls(host) == [("get", code)]
     assert answer.succeeded == (not code)

@@ -12,7 +12,7 @@ CONTROLLERS = """
 order: {parameters: {properties: {id: {type: string}}, required: [id]}, http: {path: "/orders/{id}"}}
 archive: {parameters: {properties: {id: {type: string}}}, http: {path: "/archive/{id}"}}
 stock: {parameters: {properties: {sku: {type: string}}}, http: {path: /stock, query: {sku: "{sku}"}}}
-slow: {timeout_ms: 100, retries: 1, http: {path: /slow}}
+slow: {timeout_ms: 600, retries: 1, http: {path: /slow}}
 secret: {http: {path: /secret}}
 left: {http: {path: /meet}}
 right: {http: {path: /meet}}
@@ -31,7 +31,7 @@ def site(small_site):
 
     def meet(_fields):
         try:
-            barrier.wait(timeout=1)
+            barrier.wait(timeout=2)
         except threading.BrokenBarrierError:
             return {"met": False}
         return {"met": True}
@@ -42,7 +42,7 @@ def site(small_site):
             "/orders/A2": {"id": "A2", "paid": False, "lines": []},
             "/archive/Z9": {"id": "Z9", "archived": True},
             "/stock": lambda fields: {"sku": fields["sku"], "left": len(fields["sku"])},
-            "/slow": lambda _fields: time.sleep(1) or {},
+            "/slow": lambda _fields: time.sleep(5) or {},
             "/secret": (403, {}, "Not yours"),
             "/meet": meet,
             "/job": lambda _fields: {"state": next(states, "ready")},

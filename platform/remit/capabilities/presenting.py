@@ -16,7 +16,7 @@ _NAMING = ("display_name", "name", "title", "label", "login")
 def present(data: Any, template: str = "", arguments: Mapping[str, Any] | None = None) -> tuple[str, Table | None]:
     """`template` is the offer's `answer`. One that the result cannot fill gives way to the plain listing."""
     table = next(_tables(data), None)
-    text = "\n".join(_lines(data, ""))
+    text = "\n".join(_lines(data, "")).strip()
     values = {
         **(arguments or {}),
         "count": len(table or ()),
@@ -31,7 +31,7 @@ def present(data: Any, template: str = "", arguments: Mapping[str, Any] | None =
 
 
 def _is_table(data: Any) -> bool:
-    return isinstance(data, list) and bool(data) and all(isinstance(row, dict) for row in data)
+    return isinstance(data, list) and any(data) and all(isinstance(row, dict) for row in data)
 
 
 def _tables(data: Any) -> Iterator[Table]:

@@ -91,12 +91,17 @@ class _Recorder:
         if not (label or selector):
             raise Refused(_("The session used something in the page that has no label or selector to find it by."))
         if action == "click":
-            if element.get("tag") == "a" and label and (general := self._generalised(label, "link")) != label:
+            if element.get("tag") == "a" and label and (general := self._link(label)) != label:
                 return {"action": action, "label": general}
             return {"action": action, "selector": selector} if selector else {"action": action, "label": label}
         field = re.search(r"""name=["']?([^"'\]]+)|#([\w-]+)$""", selector)
         value = self._parameter(field[1] or field[2] if field else label, given["text"], label)
         return {"action": action, **({"selector": selector} if selector else {"label": label}), "value": value}
+
+    def _link(self, label: str) -> str:
+        """A link that shows what was typed, or a reference from the request, is another link next time."""
+        typed = any(schema["examples"] == [label] for schema in self.parameters.values())
+        return self._parameter("link", label) if typed else self._generalised(label, "link")
 
     def _goto(self, url: str) -> dict[str, str]:
         """Parts of the address that the request spelled out become parameters."""

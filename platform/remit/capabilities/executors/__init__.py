@@ -1,8 +1,11 @@
 """One interface over the four implementations, with the contract's timeout, retries and error codes."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from remit.capabilities.context import Context
@@ -10,6 +13,7 @@ from remit.capabilities.contract import conclude
 from remit.capabilities.executors import http, mcp, python
 from remit.capabilities.executors.call import Call
 from remit.capabilities.outcome import ErrorCode, Failure, Outcome
+from remit.capabilities.plugins import installed
 from remit.capabilities.ports import Environment
 from remit.language import gettext as _
 from remit.policy.schema import Controller
@@ -40,6 +44,7 @@ async def execute(
         message = _("{key} is a permission to do this by hand in the page. It cannot be called.")
         return Outcome(error=ErrorCode.INVALID_PARAM, message=message.format(key=key))
     call = Call(key, controller, arguments, context, env)
+    await _load_code(controller)
     retries = controller.retries if controller.idempotent or not controller.writes else 0
     outcome = await _attempt(call)
     for retry in range(retries):
@@ -48,6 +53,14 @@ async def execute(
         await asyncio.sleep(min(FIRST_PAUSE * 2**retry, LONGEST_PAUSE))
         outcome = await _attempt(call)
     return outcome
+
+
+async def _load_code(controller: Controller) -> None:
+    """Before the clock starts, as a first import can take seconds. One that fails does so again in the call."""
+    module = "mcp.client" if controller.mcp else controller.module
+    if module and module not in sys.modules and (controller.mcp or installed(module)):
+        with suppress(Exception):
+            await asyncio.to_thread(import_module, module)
 
 
 async def _attempt(call: Call) -> Outcome:

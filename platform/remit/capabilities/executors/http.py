@@ -132,7 +132,10 @@ async def _load(streamed: httpx.Response) -> httpx.Response:
 
 def _redirected(request: httpx.Request, response: httpx.Response) -> httpx.Request:
     """Headers may hold a secret, so they stay on their origin."""
-    target = httpx.URL(urls.resolve(str(request.url), response.headers["location"]))
+    try:
+        target = httpx.URL(urls.resolve(str(request.url), response.headers["location"]))
+    except (ValueError, httpx.InvalidURL):
+        raise Failure(ErrorCode.UPSTREAM_ERROR, _("The system redirected to something that is no address.")) from None
     repeats = response.status_code in (307, 308)
     same_origin = (target.scheme, target.netloc) == (request.url.scheme, request.url.netloc)
     headers = {

@@ -25,7 +25,7 @@ _BY_HAND = re.compile(
 _NEGATED = re.compile(
     r"^\W*(?:请|先|please )?(?:不要|别(?![的人])|不用|勿|don['’]?t\b|do not\b|never\b)", re.IGNORECASE
 )
-_SEVERAL = re.compile(r"\w.*(?:然后|接着|之后再|[，,；;]\s*[再并]|\b(?:then|after that|and also)\b)", re.IGNORECASE)
+_SEVERAL = re.compile(r"(?<=..)(?:然后|接着|之后再|[，,；;]\s*[再并]|\b(?:then|after that|and also)\b)", re.IGNORECASE)
 _ELLIPTICAL = re.compile(
     r"(?:那么?)?(.{1,30}?)的?呢[?？]?|(?:and |what about |how about )+(?:for )?(.{1,40}?)\??", re.IGNORECASE
 )
