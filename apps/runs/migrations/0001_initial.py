@@ -424,6 +424,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="step",
+            index=models.Index(fields=["kind", "id"], name="steps_by_kind"),
+        ),
+        migrations.AddIndex(
+            model_name="step",
             index=models.Index(
                 fields=["kind", "created_at", "controller", "error", "verdict"], name="runs_step_kind_5a4390_idx"
             ),

@@ -54,6 +54,7 @@ class Step(models.Model):
             models.Index(fields=["person", "id"]),
             models.Index(fields=["revision", "id"]),
             models.Index(fields=["error", "id"]),
+            models.Index(fields=["kind", "id"], name="steps_by_kind"),
             # Failure rates, by period or by revision, are answered from these two alone.
             models.Index(fields=["kind", "created_at", "controller", "error", "verdict"]),
             models.Index(fields=["kind", "revision", "error", "verdict"]),
