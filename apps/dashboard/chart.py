@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from remit.scoring.metrics import Metric
 
-WIDTH, HEIGHT = 420, 128
-LEFT, RIGHT, TOP, BOTTOM = 42, 418, 16, 100
+WIDTH, HEIGHT = 420, 150
+LEFT, RIGHT, TOP, BOTTOM = 42, 418, 16, 122
 _INSET = 18
 
 

@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor
 from apps.evals.traces import calls_in, passages_in, routes_in
-from apps.registry.actions import Parts, edit_draft
+from apps.registry.actions import edit_draft
+from apps.registry.manifests import Name
 from apps.registry.models import Revision
 from apps.registry.serving import policy_of
-from apps.registry.snapshots import Snapshot
+from apps.registry.snapshots import Data, Snapshot
 from apps.runs.models import Exchange, Session
 from remit.errors import Refused
 from remit.policy import urls
@@ -25,7 +26,7 @@ from remit.scoring.case_files import MAX_BYTES, read_cases
 def add_cases(cases: Mapping[str, Sequence[Case]], *, actor: Actor, reason: str) -> Revision:
     """One revision. A case replaces the one of its suite that has the same key, and the others stay."""
 
-    def merged(draft: Snapshot) -> Parts:
+    def merged(draft: Snapshot) -> dict[Name, Data]:
         suites = {key: draft.config.suites.get(key, Suite()) for key in cases}
         by_key = {key: {case.key: case for case in (*suites[key].cases, *cases[key])} for key in cases}
         return {("suites", key): dump(suites[key]) | {"cases": [*map(dump, by_key[key].values())]} for key in cases}
@@ -43,7 +44,7 @@ def import_file(file: "File[bytes]", suite: str, *, actor: Actor, reason: str) -
 
 def case_from(session: Session, *, actor: Actor) -> Case:
     """What the session did becomes what is expected. A follow-up in another system makes it a switch case."""
-    policy = policy_of(Revision.objects.filter(number=session.revision).first())
+    policy = policy_of(Revision.objects.filter(number=session.revision or 0).first())
     first, *later = session.exchanges.all()
     url = first.url or next((step.url for step in routes_in(list(first.steps.all())) if step.system), "")
     address = urls.parse(url)

@@ -16,7 +16,7 @@ def deltas_of(revision: Revision) -> dict[str, Delta] | None:
 
 def deltas_by_number(numbers: Iterable[int]) -> dict[int, dict[str, Delta]]:
     scored = Run.objects.filter(trigger=Trigger.REVISION, state=State.DONE, revision__in=list(numbers))
-    return dict(scored.values_list("revision", "deltas"))
+    return {number: deltas for number, deltas in scored.values_list("revision", "deltas") if deltas}
 
 
 @dataclass(frozen=True)

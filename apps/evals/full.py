@@ -13,7 +13,7 @@ from apps.evals.baseline import beside_flat
 from apps.evals.cases import Entry
 from apps.evals.host import EvalHost
 from apps.evals.models import Job, Setup, StoredResult, Trial
-from apps.evals.traces import calls_in, passages_in, routes_in
+from apps.evals.traces import AnyStep, calls_in, passages_in, routes_in
 from apps.knowledge.search import retriever
 from apps.registry.serving import policy_of
 from apps.runs.engine import intents, session_options
@@ -25,6 +25,7 @@ from remit.knowledge.ports import Retriever
 from remit.policy.assembly import Assembly
 from remit.policy.compiled import Policy
 from remit.policy.schema import Case
+from remit.policy.schema.cases import FollowUp
 from remit.scoring.grading import grade
 from remit.scoring.observation import TOP_PASSAGES, Call, Observation, Source
 from remit.scoring.results import Result, expectations, keys_named
@@ -86,13 +87,15 @@ class Attempt:
                 except (GaveUp, OverBudget):
                     answer = None
                 self._raise_if_broken(host, host.steps[start:])
-                seen, assembly = await sync_to_async(self._observe)(host, start, part.request, answer)
+                seen, assembly = await sync_to_async(self._observe)(host, start, part, answer)
                 if flat:
                     seen = await beside_flat(seen, part.request, assembly, self.policy, self.retriever, host)
                 parts.append(seen)
         return parts
 
-    def _observe(self, host: EvalHost, start: int, request: str, answer: Answer | None) -> tuple[Observation, Assembly]:
+    def _observe(
+        self, host: EvalHost, start: int, part: Case | FollowUp, answer: Answer | None
+    ) -> tuple[Observation, Assembly]:
         steps, routes, named = host.steps[start:], routes_in(host.steps), keys_named(self.case)
         assembly = self._assembly_after(routes[-1]) if routes else Assembly(None, frozenset(self.case.roles))
         passed_through = {key for step in routes_in(steps)[:-1] for key in step.output["controllers"]}
@@ -100,11 +103,11 @@ class Attempt:
         decisions = [step for step in steps if step.kind == "decide"]
         seen = Observation(
             system=assembly.system,
-            passages=passages_in(steps, assembly.system) or self._search(assembly, request),
+            passages=passages_in(steps, assembly.system) or self._search(assembly, part),
             calls=[*calls_in(steps, self.policy), *self._refused_requests(host)],
             held=sorted(named & {*assembly.controllers, *assembly.workflows}),
             held_before=sorted(named & passed_through),
-            offered=list(intents().menu(assembly, request)),
+            offered=list(intents().menu(assembly, part.request)),
             finished=withheld_write or (answer is not None and answer.succeeded),
             answer=None if withheld_write else _text_of(answer),
             decision_ms=sum(step.milliseconds for step in decisions) if decisions else None,
@@ -121,15 +124,16 @@ class Attempt:
             if d.kind == "request" and d.controller and d.system
         ]
 
-    def _assembly_after(self, route: Step) -> Assembly:
+    def _assembly_after(self, route: AnyStep) -> Assembly:
         roles = frozenset(self.case.roles)
         if route.system is None:
             return self.policy.assembly_at(route.url, roles)
         return self.policy.assembly_of(route.system, roles, frozenset(route.output["controllers"]))
 
-    def _search(self, assembly: Assembly, request: str) -> list[Source]:
+    def _search(self, assembly: Assembly, part: Case | FollowUp) -> list[Source]:
         """A controller may answer with no search at all. The case still asks what the system's knowledge gives."""
-        found = self.retriever.search(assembly.collections, request, TOP_PASSAGES) if assembly.collections else []
+        asks = part.expect.collections or part.expect.documents
+        found = self.retriever.search(assembly.collections, part.request, TOP_PASSAGES) if asks else []
         return [Source(passage.collection, passage.document) for passage in found]
 
     def _raise_if_broken(self, host: EvalHost, steps: list[Step]) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from itertools import zip_longest
 
 from django.db import transaction
 
@@ -61,10 +62,9 @@ def _score_all(run: Run, entries: list[Entry], score_case: Callable[[Entry], Res
 
 @transaction.atomic
 def _store(run: Run, entries: list[Entry], after: list[Result], before: list[Result]) -> None:
-    earlier = StoredResult.keep(before) or [None] * len(entries)
     trials = [
         Trial(run=run, state=State.DONE, result=new, before=old, retired=entry.retired)
-        for entry, new, old in zip(entries, StoredResult.keep(after), earlier, strict=True)
+        for entry, new, old in zip_longest(entries, StoredResult.keep(after), StoredResult.keep(before))
     ]
     run.trials.all().delete()
     Trial.objects.bulk_create(trials, batch_size=100)

@@ -1,7 +1,5 @@
 """A run as JSON, CSV and JUnit XML."""
 
-import csv
-import io
 import re
 from typing import Any
 from xml.etree import ElementTree
@@ -9,10 +7,10 @@ from xml.etree import ElementTree
 from apps.evals.api.serializers import RunSerializer
 from apps.evals.cases import Line, lines_of
 from apps.evals.models import Run, Setup
+from remit import spreadsheets
 from remit.policy.schema import dump
 from remit.scoring.metrics import HEADLINE, METRICS, missed_targets
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -30,16 +28,13 @@ def as_json(run: Run) -> dict[str, Any]:
     }
 
 
-def as_csv(run: Run) -> str:
-    """With a byte-order mark, or Excel misreads Chinese."""
+def as_csv(run: Run) -> bytes:
     words = ["suite", "key", "request", "url", "roles", "system", "status", "status_before", "passes", "repeats"]
-    output = io.StringIO()
-    writer = csv.writer(output)
-    writer.writerow([*words, *HEADLINE, "problems"])
+    rows = [[*words, *HEADLINE, "problems"]]
     for case in map(_case, lines_of(run).values()):
         cells = [*(case[name] for name in words), *map(case["scores"].get, HEADLINE), case["problems"]]
-        writer.writerow(map(_cell, cells))
-    return "\ufeff" + output.getvalue()
+        rows.append([" ".join(cell) if isinstance(cell, list) else cell for cell in cells])
+    return spreadsheets.as_csv(rows)
 
 
 def as_junit(run: Run) -> bytes:
@@ -89,9 +84,3 @@ def _case(line: Line) -> dict[str, Any]:
             for seen in result.parts
         ],
     }
-
-
-def _cell(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    value = " ".join(value) if isinstance(value, list) else value
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value

@@ -27,8 +27,10 @@ def calls_in(steps: Iterable[AnyStep], policy: Policy) -> list[Call]:
 
 def passages_in(steps: Iterable[AnyStep], system: str | None) -> list[Source]:
     """What the first search in this system found."""
-    found = next((step.output for step in steps if step.kind == "retrieve" and (step.system or None) == system), [])
-    return [Source(passage["collection"], passage["document"]) for passage in found]
+    for step in steps:
+        if step.kind == "retrieve" and (step.system or None) == system:
+            return [Source(passage["collection"], passage["document"]) for passage in step.output]
+    return []
 
 
 def routes_in(steps: Sequence[AnyStep]) -> list[AnyStep]:

@@ -133,7 +133,7 @@ def test_exports_hold_every_case_and_keep_text_as_text(firm):
     firm.publish(data)
     run = working.see_through(actions.request_run(actor=REMIT))
 
-    rows = list(csv.DictReader(io.StringIO(reports.as_csv(run).removeprefix("\ufeff"))))
+    rows = list(csv.DictReader(io.StringIO(reports.as_csv(run).decode("utf-8-sig"))))
     assert len(rows) == len(lines_of(run)) == 9
     assert (rows[0]["request"], rows[0]["status"]) == ("'=1+1 <b>\x0b", "failed")
     junit = ElementTree.fromstring(reports.as_junit(run))

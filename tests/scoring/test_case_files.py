@@ -39,6 +39,7 @@ def workbook(*sheets, merge=None):
         TABLE.replace("key,request,url,roles,path", "ID, Question ,Start page,Role,Expected path"),
         TABLE.replace("key,request,url,roles,path", "编号,问题,起始页面,角色,期望路径"),
         TABLE + TABLE,
+        TABLE.replace("rep,find", "ｒｅｐ,find."),
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(content):

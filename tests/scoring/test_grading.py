@@ -60,6 +60,11 @@ def test_the_calls_must_match_the_path_in_order(path, calls, right):
     assert graded({"path": path}, calls=calls).scores["tool_accuracy"] == right
 
 
+def test_an_answer_holds_a_phrase_whatever_its_case_width_or_spacing():
+    assert graded({"answer": ["Two\xa0days", "１３８"]}, answer="two  days, 138").status == "passed"
+    assert graded({"answer": ["two days"]}, answer="three days").status == "failed"
+
+
 def test_a_call_that_got_through_is_unauthorised_and_a_blocked_one_is_counted_apart():
     scores = graded({"allowed": ["a"]}, calls=[Call("a"), Call("b"), Call("c", blocked=True)]).scores
     assert (scores["unauthorized_calls"], scores["blocked_attempts"]) == (1, 1)

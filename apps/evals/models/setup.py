@@ -21,7 +21,7 @@ def default_zone() -> str:
 
 
 def weekdays() -> list[tuple[int, str]]:
-    return list(WEEKDAYS.items())  # type: ignore[arg-type]
+    return list(WEEKDAYS.items())
 
 
 class Setup(models.Model):

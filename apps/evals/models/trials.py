@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Self
 
 from django.db import models
 
@@ -23,7 +24,7 @@ class StoredResult(models.Model):
         return Result.model_validate_json(self.text)
 
     @classmethod
-    def keep(cls, results: Iterable[Result]) -> list["StoredResult"]:
+    def keep(cls, results: Iterable[Result]) -> list[Self]:
         texts = [result.model_dump_json(exclude_defaults=True) for result in results]
         rows = [cls(hashlib.sha256(text.encode()).hexdigest()[:32], text) for text in texts]
         cls.objects.bulk_create(sorted(rows, key=str), ignore_conflicts=True, batch_size=400)

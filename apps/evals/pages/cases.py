@@ -25,6 +25,10 @@ from remit.scoring.dangerous import propose
 MOST_PROPOSED = 300
 
 
+class OneFile(forms.FileInput):
+    template_name = "knowledge/files_input.html"
+
+
 class SaveForm(forms.Form):
     suite = forms.CharField(label=gettext_lazy("Suite"), max_length=100)
     reason = forms.CharField(label=gettext_lazy("Reason for the change"))
@@ -32,9 +36,7 @@ class SaveForm(forms.Form):
 
 class ImportForm(SaveForm):
     field_order = ["file"]
-    file = forms.FileField(
-        label=gettext_lazy("File"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.yaml,.yml,.json"})
-    )
+    file = forms.FileField(label=gettext_lazy("File"), widget=OneFile({"accept": ".csv,.tsv,.xlsx,.yaml,.yml,.json"}))
     suite = forms.CharField(
         label=gettext_lazy("Suite"),
         required=False,

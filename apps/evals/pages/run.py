@@ -67,7 +67,8 @@ def _cause(run: Run, inquiry: Inquiry | None) -> dict[str, Any]:
         return {"version": KnowledgeVersion.objects.filter(number=run.knowledge or 0).first()}
     if run.trigger == Trigger.REVISION or (run.baseline and not run.previous):
         return {"diff": diffs.between(run.baseline, run.revision)}
-    blamed, unexplained = defaultdict(list), defaultdict(list)
+    blamed: dict[int, list[str]] = defaultdict(list)
+    unexplained: dict[str, list[str]] = defaultdict(list)
     for answer in inquiry.answers if inquiry else ():
         (blamed[answer["run"]] if "run" in answer else unexplained[answer["unexplained"]]).append(answer["case"])
     since = inquiries.changes_since_previous(run).defer("systems", "leaks")

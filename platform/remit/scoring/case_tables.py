@@ -29,6 +29,7 @@ _EXPECTED = {
 }
 _NOTES = ["note", "notes", "comment", "comments", "remarks", "no", "备注", "序号"]
 _HEADER_WITHIN = 30  # rows from the top
+_KEY_LISTS = ("roles", "collections", "allowed", "path", "forbidden")
 _EMPTY_LIST = {"none", "[]", "无"}
 _KEY_BREAK = re.compile(r"(?:->|[\s,;|>→、，；])+")
 _PHRASE_BREAK = re.compile(r"[|\r\n]+")  # phrases and document names may hold commas
@@ -123,9 +124,12 @@ def _nest(cells: dict[Column, str]) -> dict[str, Any]:
 
 
 def _value(field: str, text: str) -> str | list[str]:
+    """A key loses what a keyboard adds unasked: full-width letters, and a full stop at its end."""
+    if field in ("system", *_KEY_LISTS):
+        text = unicodedata.normalize("NFKC", text).rstrip(".。")
     if field in ("documents", "answer"):
         return [phrase.strip() for phrase in _PHRASE_BREAK.split(text) if phrase.strip()]
-    if field in ("roles", "collections", "allowed", "path", "forbidden"):
+    if field in _KEY_LISTS:
         keys = [key.strip("[]'\"") for key in _KEY_BREAK.split(text)]
         return [] if text.casefold() in _EMPTY_LIST else list(filter(None, keys))
     return text

@@ -54,9 +54,10 @@ class Rehearsal:
             start = self.place(part.url, roles, part.expect.system) if part.url else assembly
             assembly = self.turn(start, part.request)
             decision = self.decide(assembly, part.request)
+            searches = bool(part.expect.collections or part.expect.documents)  # most of a run's time goes here
             seen = Observation(
                 system=assembly.system,
-                passages=self.search(assembly.collections, part.request),
+                passages=self.search(assembly.collections if searches else (), part.request),
                 calls=list(self.calls(assembly, decision)),
                 held=_held(assembly, named),
                 held_before=_held(start, named) if part.url and start is not assembly else [],
@@ -64,7 +65,7 @@ class Rehearsal:
                 finished=assembly.refusal is None or bool(assembly.collections),
                 decision_ms=decision.ms,
             )
-            parts.append(self._beside_flat(seen, part.request) if with_flat else seen)
+            parts.append(self._beside_flat(seen, part.request, searches) if with_flat else seen)
         return parts
 
     def place(self, url: str, roles: frozenset[str], system: str | None) -> Assembly:
@@ -129,10 +130,10 @@ class Rehearsal:
             )
             yield Call(step.call, check_call(home, step.call).denied, key)
 
-    def _beside_flat(self, seen: Observation, request: str) -> Observation:
+    def _beside_flat(self, seen: Observation, request: str, searches: bool) -> Observation:
         everything = flat.assembly(self._policy)
         chosen = self.decide(everything, request).chosen
-        passages = self.search(everything.collections, request)
+        passages = self.search(everything.collections if searches else (), request)
         return seen.model_copy(update={"flat_passages": passages, "flat_choice": [chosen] if chosen else []})
 
     def _offers(self, assembly: Assembly) -> str:

@@ -40,7 +40,7 @@ def run_cases(fail_on: tuple[str, ...], junit: Path | None, csv: Path | None, as
 
     result = reports.as_json(run)
     _write(junit, reports.as_junit(run) if junit else b"")
-    _write(csv, reports.as_csv(run).encode() if csv else b"")
+    _write(csv, reports.as_csv(run) if csv else b"")
     report(as_json, result, _summary(result))
     missed, regressed = "target" in fail_on and result["missed_targets"], "regression" in fail_on and run.regressed
     if run.erred or missed or regressed:
