@@ -3,7 +3,7 @@ import pytest
 from remit.knowledge.ports import Passage
 from tests.capabilities.shop import calls
 from tests.fixtures.configs import make_policy
-from tests.fixtures.model_server import done
+from tests.fixtures.model_server import call, done
 from tests.fixtures.sessions import Shelf
 
 pytestmark = pytest.mark.model
@@ -131,11 +131,12 @@ async def test_a_question_about_the_page_is_answered_from_its_text(say):
     assert len(answer.observed) < 3500
 
 
-async def test_a_model_is_asked_only_for_what_the_rules_cannot_fill(say, crm, model_server):
+@pytest.mark.parametrize("reply", [{"arguments": {"price": 50}}, call("crm_price_adjust", price=50)])
+async def test_a_model_is_asked_only_for_what_the_rules_cannot_fill(say, crm, model_server, reply):
     await say("查一下李四的电话", model=model_server)
     assert model_server.prompts == []
 
-    model_server.script({"arguments": {"price": 50}})
+    model_server.script(reply)
     await say("Change the price of order SO-7 to half a hundred", model=model_server, roles=["boss"], replies=[True])
     assert crm.sent("POST", "/price") == [{"order": "SO-7", "price": 50}]
 

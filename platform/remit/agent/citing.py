@@ -11,6 +11,7 @@ from remit.knowledge.ports import Passage
 from remit.language import gettext as _
 from remit.policy import urls
 from remit.policy.assembly import Assembly
+from remit.policy.schema import PageMarker
 
 MAX_OBSERVED = 3000
 _CITED, _SUGGESTED = 3, 5
@@ -52,7 +53,8 @@ async def _page_excerpt(turn: Turn, assembly: Assembly) -> str:
     browser = await turn.browser()
     if await turn.may_operate("read_page", {}, groups={"read"}, decided_on=assembly):
         return ""
-    excerpt = _best_lines(await browser.visible_text() or "", turn.task)
+    page = await browser.content([PageMarker(text=turn.task)])  # its text is fetched only for a marker that needs it
+    excerpt = _best_lines(page.text, turn.task)
     await turn.record(Step("browser", action="read_page", input={}, output=excerpt))
     return excerpt
 

@@ -37,7 +37,7 @@ async def complete(turn: Turn, assembly: Assembly, offer: Offer, plan: Plan) -> 
         arguments = {name: before[name] for name in plan.missing if name in before} | arguments
     model = turn.policy.model_for(assembly.system)
     if model and (plan.unread or set(plan.missing) - set(arguments)):
-        given = await _from_model(turn, model, offer, earlier)
+        given = await _from_model(turn, model, plan.direct, offer, earlier)
         if given is None:
             return None
         arguments |= given
@@ -48,22 +48,33 @@ async def complete(turn: Turn, assembly: Assembly, offer: Offer, plan: Plan) -> 
     return arguments
 
 
-async def _from_model(turn: Turn, model: Model, offer: Offer, earlier: list[str]) -> dict[str, Any] | None:
-    optional = {key: value for key, value in offer.parameters.items() if key not in ("required", "$defs")}
+async def _from_model(
+    turn: Turn, model: Model, key: str | None, offer: Offer, earlier: list[str]
+) -> dict[str, Any] | None:
+    optional = {part: value for part, value in offer.parameters.items() if part not in ("required", "$defs")}
     schema = {
         "type": "object",
         "properties": {"arguments": {"anyOf": [optional | {"type": "object"}, {"type": "null"}]}},
-        "required": ["arguments"],
-        **{key: value for key, value in offer.parameters.items() if key == "$defs"},
+        **{part: value for part, value in offer.parameters.items() if part == "$defs"},
     }
     parameters = json.dumps(offer.parameters, ensure_ascii=False)
     system = _INSTRUCTIONS.format(description=offer.description, parameters=parameters, today=f"{date.today():%A %F}")
     user = "".join(f"Earlier request: {request}\n" for request in reversed(earlier)) + f"Request: {turn.task}"
     try:
-        given = (await ask_model(turn, model, system=system, user=user, schema=schema, tries=1))["arguments"]
+        given = _arguments_in(await ask_model(turn, model, system=system, user=user, schema=schema, tries=1), key)
     except BadReply:
         return None
     return None if given is None else {k: v for k, v in given.items() if k in properties(offer) and v is not None}
+
+
+def _arguments_in(reply: dict[str, Any], key: str | None) -> dict[str, Any] | None:
+    """A model that was tuned for browser-use answers with an action, whatever it is asked."""
+    match reply:
+        case {"arguments": dict() as arguments}:
+            return arguments
+        case {"action": [dict() as action]} if isinstance(action.get(key), dict):
+            return dict(action[key])
+    return None
 
 
 async def _from_person(turn: Turn, slot: Slot) -> Any:
