@@ -1,5 +1,6 @@
 """The generated forms, as a person uses them."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -103,6 +104,11 @@ def test_a_system_is_connected_without_typing_json(page, draft):
     labelled(page, "Parameters 1: Name").fill("id")
     labelled(page, "Parameters 1: Type").select_option("integer")
     labelled(page, "Required").check()
+    page.locator(".cfg-item").get_by_text("More").click()
+    labelled(page, "Add: Parameters 1: Other rules").click()
+    labelled(page, "Parameters 1: Other rules 1: Name").fill("minimum")
+    labelled(page, "Parameters 1: Other rules 1: Value: Type").select_option("number")
+    labelled(page, "Parameters 1: Other rules 1: Value").fill("1")
     labelled(page, "Kind").select_option(label="HTTP call")
     labelled(page, "Path").fill("/tickets/{id}")
     save(page)
@@ -123,7 +129,7 @@ def test_a_system_is_connected_without_typing_json(page, draft):
     }
     assert draft("controllers", "desk_ticket") == {
         "allowed_business_systems": ["desk"],
-        "parameters": {"type": "object", "properties": {"id": {"type": "integer"}}, "required": ["id"]},
+        "parameters": {"type": "object", "properties": {"id": {"type": "integer", "minimum": 1}}, "required": ["id"]},
         "http": {"path": "/tickets/{id}"},
     }
     assert draft().suites["desk"].cases[0].expect.system == "desk"
@@ -141,3 +147,22 @@ def test_a_workflow_is_built_from_steps_and_drawn(page, sample, draft):
     save(page)
     assert draft("workflows", "crm_maybe")["steps"] == [{"if": "args.wanted", "then": [{"call": "crm_search"}]}]
     assert page.locator(".flow-if .flow-call").inner_text() == "crm_search"
+
+
+def test_operations_are_found_ticked_and_then_switched_off_together(page, sample, draft):
+    paths = {f"/{name}": {"get": {"operationId": name}} for name in ("itemList", "itemCount", "orderList")}
+    document = json.dumps({"openapi": "3.0.0", "paths": paths}).encode()
+    page.open("/admin/config/operations/?system=erp")
+    page.get_by_label("An OpenAPI").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": document})
+    page.get_by_role("button", name="List the operations").click()
+    labelled(page, "Filter").fill("item")
+    page.get_by_label("All that are shown").check()
+    save(page, "Import")
+    assert draft().business_systems["erp"].controllers == ["erp_item_count", "erp_item_list", "erp_stock"]
+
+    page.open("/admin/registry/controller/?system=erp&q=item")
+    page.locator("#action-toggle").check()
+    page.locator("select[name=action]").select_option(label="Switch off everywhere")
+    page.locator("button[name=index]").click()
+    save(page, "Confirm")
+    assert (draft().business_systems["erp"].controllers, serving.draft_revision().number) == (["erp_stock"], 3)

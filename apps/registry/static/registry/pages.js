@@ -24,3 +24,8 @@ each("data-gathers", (input, boxes) =>
 );
 
 document.querySelector(".cfg-side [aria-current]")?.scrollIntoView({ block: "nearest" });
+
+// The theme writes a chosen file's name into the nearest text field, whichever field that is.
+document
+  .querySelector(".cfg")
+  .addEventListener("change", (event) => event.target.type === "file" && event.stopPropagation(), true);

@@ -35,6 +35,13 @@ export function select(label, options, value, set) {
 
 export const folded = (title, open, ...children) => el("details", { open }, el("summary", {}, title), ...children);
 
+// Drawn when it is first opened, because an imported schema can hold thousands of nested rules.
+export function foldedLazily(title, open, draw) {
+  const fold = folded(title, open, open && draw());
+  if (!open) fold.addEventListener("toggle", () => fold.append(draw()), { once: true });
+  return fold;
+}
+
 // An element whose children `draw(redraw)` gives, now and whenever it calls `redraw`.
 export function redrawn(className, draw) {
   const element = el("div", { class: className });

@@ -1,10 +1,15 @@
 // A JSON Schema as a list of parameters. Keywords with no control of their own are kept, under "Other rules".
 
 import { control, inside, nameInput, rows } from "./controls.js";
-import { assign, checkbox, el, folded, labelled, redrawn, select, words } from "./dom.js";
+import { assign, checkbox, el, foldedLazily, labelled, redrawn, select, words } from "./dom.js";
 
 const TYPES = ["string", "number", "integer", "boolean", "array", "object"];
 const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
+const at = (place, word) => ({ path: place.path, label: `${place.label}: ${word}` });
+const setter = (schema, keyword, changed) => (value) => {
+  assign(schema, keyword, value?.length ? value : undefined);
+  changed();
+};
 
 export function parameters(_node, value, set, place) {
   const schema = value ?? {};
@@ -13,8 +18,8 @@ export function parameters(_node, value, set, place) {
     set(schema);
   };
   const own = schema.type === undefined || schema.type === "object" ? ["type", "properties", "required"] : [];
-  const rules = otherRules(schema, own, changed, place);
-  return el("div", { class: "cfg-rows" }, own.length > 0 && properties(schema, changed, place), folded(words.rules, !own.length, rules));
+  const rules = foldedLazily(words.rules, !own.length, () => otherRules(schema, own, changed, place));
+  return el("div", { class: "cfg-rows" }, own.length > 0 && properties(schema, changed, place), rules);
 }
 
 function properties(schema, changed, place) {
@@ -40,41 +45,43 @@ function properties(schema, changed, place) {
 }
 
 function property(schema, changed, place, [name, required] = []) {
-  const setter = (keyword) => (value) => {
-    assign(schema, keyword, value?.length ? value : undefined);
-    changed();
-  };
-  const at = (word) => ({ path: place.path, label: `${place.label}: ${word}` });
   const plain = !Array.isArray(schema.type) && schema.type !== "null";
+  const own = ["description", ...(plain ? ["type"] : [])];
   let redrawRest;
   const rest = redrawn("cfg-rows", (redraw) => {
     redrawRest = redraw;
-    const own = { description: null, ...(plain && { type: null }) };
-    if (schema.type === "object") Object.assign(own, { required: null, properties: properties(schema, changed, place) });
-    if (schema.type === "array" && isObject(schema.items ?? {})) {
-      const items = schema.items ?? {};
-      const store = () => {
-        schema.items = items;
-        changed();
-      };
-      own.items = labelled(words.items, property(items, store, at(words.items)));
-    }
-    const texts = { kind: "list", item: { kind: "text" } };
-    if (schema.type === "string" && (schema.enum ?? []).every((item) => item && typeof item === "string")) {
-      own.enum = labelled(words.options, control(texts, schema.enum, setter("enum"), at(words.options)));
-    }
-    const rules = labelled(words.rules, otherRules(schema, Object.keys(own), changed, place));
-    return [own.properties, own.items, folded(words.more, Boolean(schema.enum), own.enum, rules)];
+    return foldedLazily(words.more, false, () => details(schema, own, changed, place));
   });
   const retype = (type) => {
-    setter("type")(type);
+    setter(schema, "type", changed)(type);
     redrawRest();
   };
   const types = [["", words.any], ...TYPES.map((type) => [type, words[type]])];
-  const about = control({ kind: "text" }, schema.description, setter("description"), at(words.description));
+  const about = control({ kind: "text" }, schema.description, setter(schema, "description", changed), at(place, words.description));
   about.placeholder = words.description;
-  const heading = el("div", { class: "cfg-row" }, name, plain && select(at(words.type).label, types, schema.type, retype), about, required);
-  return el("div", { class: "cfg-rows" }, heading, rest);
+  const type = plain && select(at(place, words.type).label, types, schema.type, retype);
+  return el("div", { class: "cfg-rows" }, el("div", { class: "cfg-row" }, name, type, about, required), rest);
+}
+
+// What lies inside a parameter of this type, and its remaining keywords.
+function details(schema, shownAlready, changed, place) {
+  const own = {};
+  if (schema.type === "object") Object.assign(own, { required: null, properties: properties(schema, changed, place) });
+  if (schema.type === "array" && isObject(schema.items ?? {})) {
+    const items = schema.items ?? {};
+    const store = () => {
+      schema.items = items;
+      changed();
+    };
+    own.items = labelled(words.items, property(items, store, at(place, words.items)));
+  }
+  if (schema.type === "string" && (schema.enum ?? []).every((item) => item && typeof item === "string")) {
+    const texts = { kind: "list", item: { kind: "text" } };
+    const options = control(texts, schema.enum, setter(schema, "enum", changed), at(place, words.options));
+    own.enum = labelled(words.options, options);
+  }
+  const rules = otherRules(schema, [...shownAlready, ...Object.keys(own)], changed, place);
+  return el("div", { class: "cfg-rows" }, Object.values(own), labelled(words.rules, rules));
 }
 
 function otherRules(schema, own, changed, place) {
@@ -84,6 +91,5 @@ function otherRules(schema, own, changed, place) {
     for (const [keyword, value] of Object.entries(rules)) if (!own.includes(keyword)) assign(schema, keyword, value);
     changed();
   };
-  const at = { path: place.path, label: `${place.label}: ${words.rules}` };
-  return control({ kind: "map", item: { kind: "value" } }, Object.fromEntries(others()), set, at);
+  return control({ kind: "map", item: { kind: "value" } }, Object.fromEntries(others()), set, at(place, words.rules));
 }
