@@ -86,3 +86,19 @@ def test_an_import_changes_the_draft_only_when_given_a_reason(publish):
     assert (report["revision"], list(report["skipped"])) == (before.number + 1, ["shop_replace_pet"])
     assert len(serving.policy_of(serving.draft_revision()).systems["shop"].controllers) == 3
     assert serving.live_revision() == before
+
+
+@pytest.mark.django_db
+def test_live_tests_reach_the_real_system_with_reads_and_never_with_writes(publish, make_user, small_site):
+    site = small_site({"/read": {"n": 1}, "/write": {}})
+    make_user("mei")
+    publish(f"""
+    business_systems: {{shop: {{roles: [staff], url_rules: [{{url: '{site.url}'}}]}}}}
+    controllers:
+      read: {{allowed_business_systems: [shop], side_effects: read_only, http: {{path: /read}}}}
+      write: {{allowed_business_systems: [shop], http: {{method: POST, path: /write}}}}
+    """)
+    assert (remit("test")[0], site.requests) == (0, [])
+    assert remit("test", "--live", "mei")[0] == 0
+    assert {path for _method, path, _fields in site.requests} == {"/read"}
+    assert "no account" in remit("test", "--live", "nobody")[1]["error"]
