@@ -4,7 +4,7 @@ import json
 from typing import Any, Literal
 
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, FiniteFloat, ValidationError
 
 from apps.accounts import vault
 from apps.accounts.models import User
@@ -22,7 +22,7 @@ class _Cookie(BaseModel):
     value: str
     domain: str
     path: str = "/"
-    expires: float = -1
+    expires: FiniteFloat = -1
     httpOnly: bool = False
     secure: bool = False
     sameSite: Literal["Strict", "Lax", "None"] = "Lax"
