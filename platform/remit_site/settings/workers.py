@@ -2,8 +2,9 @@
 
 from remit_site.settings.environment import HOME, env
 
-CELERY_BROKER_URL = env.str("REMIT_BROKER_URL", "") or None
-CELERY_BROKER_TRANSPORT = None if CELERY_BROKER_URL else "remit_site.broker:Transport"
+_server = env.str("REMIT_BROKER_URL", "")
+CELERY_BROKER_URL = _server or "localhost"  # kombu wants a host even for a file
+CELERY_BROKER_TRANSPORT = None if _server else "remit_site.broker:Transport"
 REMIT_BROKER_FILE = HOME / "broker.sqlite3"
 REMIT_WEB_WORKERS = env.int("REMIT_WEB_WORKERS", 2)
 REMIT_SESSION_WORKERS = env.int("REMIT_SESSION_WORKERS", 8)

@@ -79,4 +79,5 @@ class System(Spec):
     @property
     def start_url(self) -> str:
         """The page to open when a person turns to this system."""
-        return next((rule.url for rule in self.url_rules if "*" not in rule.url), self.home)
+        rules = [rule for rule in self.url_rules if "*" not in rule.url and not rule.regex]
+        return min(rules, key=lambda rule: rule.only is not None).url if rules else self.home
