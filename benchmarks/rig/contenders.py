@@ -1,4 +1,4 @@
-"""Remit behind its API, and stock browser-use. Each finds a Chromium already started, and each gives (answer, seconds)."""
+"""Remit behind its API, and stock browser-use. Each finds a Chromium started, and gives (answer, seconds)."""
 
 import asyncio
 import contextlib

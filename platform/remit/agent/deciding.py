@@ -32,6 +32,9 @@ class Turn(Protocol):
     async def open(self, url: str) -> None:
         """Puts a page on screen, without starting a browser for it. Raises Failure."""
 
+    async def picture(self) -> bytes | None:
+        """A JPEG of the page, unless it shows a secret or screenshots are off."""
+
     async def look(self) -> Assembly:
         """Routes the page as it is now. Signs in if need be, asks about an unplaced page, traces a switch."""
 

@@ -50,10 +50,6 @@ class Session:
     async def __aexit__(self, *details: object) -> None:
         await self._surface.close()
 
-    @property
-    def has_browser(self) -> bool:
-        return self._surface.running is not None
-
     async def run(self, task: str, url: str | None = None) -> Answer:
         """Answers one request. Without `url`, it goes on from the page that the last one left."""
         self._desk.budget.renew()

@@ -46,6 +46,9 @@ class SessionTurn:
     async def open(self, url: str) -> None:
         await self.surface.open(url)
 
+    async def picture(self) -> bytes | None:
+        return await self.surface.picture()
+
     async def look(self) -> Assembly:
         return await self.surface.look()
 

@@ -26,7 +26,7 @@ def run(small_site, model_server, open_session):
         model_server.script(*replies)
         async with open_session(make_policy(json.dumps(config)), ["staff"], MemoryHost()) as session:
             answer = await session.run("First see to the usual thing, and then tell me about it.", site.url)
-            assert not session.has_browser
+            assert session._surface.running is None  # without browser_core, no browser is started
             return answer
 
     return run

@@ -113,9 +113,10 @@ async def test_a_new_tab_is_followed_and_brings_its_own_assembly(office):
 
 
 async def test_a_download_is_saved_for_one_who_may_export_by_hand(office, tmp_path):
-    await office.run(click("Export"), call("wait", seconds=0.3), done(), role="manager", downloads=tmp_path)
+    await office.run(click("Export"), done(), role="manager", downloads=tmp_path)
 
     assert (tmp_path / "contacts.csv").read_text() == "name\nAda\n"
+    assert "The file contacts.csv was saved" in office.model.prompts[1].text
     assert "crm_export_contacts Exports the contact list." in office.model.prompts[0].text
     assert "crm_export_contacts" not in str(office.model.prompts[0].schema)
 
@@ -161,7 +162,8 @@ async def test_odd_arguments_are_forgiven_or_explained_and_never_crash(office):
 
 async def test_a_screenshot_goes_only_to_a_model_with_vision(office):
     for vision in (False, True):
-        await office.run(done(), models=f"models: {{default: {json.dumps(office.model.spec | {'vision': vision})}}}")
+        models = f"models: {{default: {json.dumps(office.model.spec | {'vision': vision})}}}"
+        await office.run(done(), models=models, screenshots=True)
 
     assert ["data:image/jpeg" in str(prompt.body) for prompt in office.model.prompts] == [False, True]
 

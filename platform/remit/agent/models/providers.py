@@ -54,7 +54,8 @@ class _Http(httpx2.AsyncClient):
         unwanted = ("content-length", "openai-organization", "openai-project")  # the last two are the environment's
         headers = {name: value for name, value in request.headers.items() if name not in unwanted}
         request = httpx2.Request(request.method, request.url, headers=headers, json=body)
-        return await super().send(request, **options | {"follow_redirects": False})
+        options["follow_redirects"] = False
+        return await super().send(request, **options)
 
 
 def _messages(spec: Model, prompt: Prompt) -> list[BaseMessage]:

@@ -114,7 +114,7 @@ class Stint:
         else:
             state = _PAGE.sub("", state)
         user = "\n".join(filter(None, [self._recalled, offering.knowledge(), state.strip()]))
-        image = await page.browser.screenshot() if page and self.connection.spec.vision else None
+        image = await self.turn.picture() if page and self.connection.spec.vision else None
         return Prompt(offering.instructions(), user, offering.schema(), "agent_output", True, image)
 
     async def _act(self, reply: Reply) -> list[Result]:

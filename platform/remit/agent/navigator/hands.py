@@ -33,13 +33,15 @@ class Hands:
     async def carry_out(self, calls: list[Call]) -> list[Result]:
         """In order, until one fails or the page is no longer the one that the model saw."""
         results: list[Result] = []
-        seen = await self._place()
+        seen, failed = await self._place(), False
         for number, call in enumerate(calls):
-            stale = number > 0 and (any(result.failed for result in results) or await self._place() != seen)
+            stale = number > 0 and (failed or await self._place() != seen)
             if self._is_held(call) and (stale or (number > 0 and call.name == "done")):
                 results.append(Result(f"Skipped {call.name}: look at the results first."))
             else:
-                results += [await self._do(call), *await self._news()]
+                result = await self._do(call)
+                failed |= result.failed  # a refused request is not enough: it may be a page's tracker
+                results += [result, *await self._news()]
         return results
 
     async def _place(self) -> object:
@@ -52,8 +54,8 @@ class Hands:
 
     async def _news(self) -> list[Result]:
         refusals = [failure(line) for line in dict.fromkeys(await self.turn.refusals())][:5]
-        alerts = [f"The page said: {clip(text, 500)}" for text in self.page.browser.alerts()] if self.page else []
-        return refusals + [Result(alert, observed=alert) for alert in alerts]
+        events = [clip(self.turn.redact(event), 500) for event in self.page.events()] if self.page else []
+        return refusals + [Result(event, observed=event) for event in events]
 
     async def _do(self, call: Call) -> Result:
         if call.name not in ACTIONS:

@@ -7,14 +7,14 @@ from collections.abc import Awaitable, Callable, Generator
 from contextvars import ContextVar
 from functools import cache
 from types import ModuleType, SimpleNamespace
-from typing import Any, Self, cast
+from typing import Any, cast
 from uuid import uuid4
 
 from browser_use.agent.service import Agent
 from browser_use.agent.views import ActionResult, AgentOutput, AgentStepInfo
 from browser_use.browser import session_manager
 from browser_use.browser.profile import BrowserProfile
-from browser_use.browser.session import BrowserSession
+from browser_use.browser.session import BrowserSession, ResilientEventBus
 from browser_use.browser.views import BrowserStateSummary
 from browser_use.browser.watchdogs import default_action_watchdog
 from browser_use.browser.watchdogs.dom_watchdog import DOMWatchdog
@@ -22,7 +22,6 @@ from browser_use.dom.service import DomService
 from browser_use.dom.views import SerializedDOMState, TargetAllTrees
 from browser_use.tools import service as tools_service
 from browser_use.tools.registry.views import ActionModel
-from bubus import EventBus
 from pydantic import ConfigDict, PrivateAttr
 
 from remit.agent.navigator.replies import Reply
@@ -106,7 +105,7 @@ class _Handled:
         return await self._task
 
 
-class _DirectBus(EventBus):
+class _DirectBus(ResilientEventBus):
     """Runs handlers at once. The stock bus has one lock for the whole process, and gives up on a click after seconds,
     while a click here may wait minutes for an approval."""
 
@@ -138,7 +137,7 @@ class Attachment(BrowserSession):
     _cloud_browser_client: Any = PrivateAttr(default=None)
 
     @classmethod
-    def create(cls, hide: Callable[[str], str]) -> Self:
+    def create(cls, hide: Callable[[str], str]) -> "Attachment":
         return cls.model_construct(browser_profile=_profile().model_copy(), event_bus=_DirectBus(), hide=hide)
 
     async def attach(self, cdp_url: str) -> None:
@@ -244,7 +243,9 @@ class GovernedAgent(Agent[None, Any]):
 
     async def _get_next_action(self, browser_state_summary: BrowserStateSummary) -> None:
         self._reply = await self._think("\n".join(message.text for message in self.message_manager.get_messages()))
-        actions = [_AnyAction.model_validate({call.name: call.arguments}) for call in self._reply.calls]
+        actions: list[ActionModel] = [
+            _AnyAction.model_validate({call.name: call.arguments}) for call in self._reply.calls
+        ]
         self.state.last_model_output = AgentOutput.model_construct(memory=self._reply.memory, action=actions)
 
     async def _execute_actions(self) -> None:

@@ -16,8 +16,10 @@ MOST_REPEATS = 6  # browser-use warns the model at five
 _MOST_EXCHANGES = 8
 _MOST_OBSERVED = 12_000
 _ELEMENT = re.compile(r"^[^\[\n<]*\[\d+\]<.*?(?: value=(.*?))?(?: [\w-]+=.*)? />.*$", re.MULTILINE)
+_PLAIN_WORD = re.compile("[A-Za-z][a-z]*")
 _INDEX = re.compile(r"\*?\[\d+\]")
-_WORD = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]*[A-Za-z0-9_]|\w[\w.-]*\w")
+# Twice, because Chinese text puts no space around a key in Latin letters.
+_WORDS = [re.compile(r"\w[\w.-]*\w", flags) for flags in (re.ASCII, re.UNICODE)]
 
 
 @dataclass
@@ -66,7 +68,13 @@ class Journal:
         policy = self.turn.policy
 
         def is_withheld(word: str) -> bool:
+            if _PLAIN_WORD.fullmatch(word):
+                return False  # such as "export": taking it out would garble requests and data
             known = word in policy.controllers or word in policy.config.workflows
             return known and not (word in assembly.controllers or word in assembly.workflows or word == BROWSER_CORE)
 
-        return _WORD.sub(lambda word: "(a tool that is not offered here)" if is_withheld(word[0]) else word[0], text)
+        for words in _WORDS:
+            text = words.sub(
+                lambda word: "(a tool that is not offered here)" if is_withheld(word[0]) else word[0], text
+            )
+        return text

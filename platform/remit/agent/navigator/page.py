@@ -37,6 +37,10 @@ class Page:
     async def place(self) -> tuple[str, str]:
         return await self.browser.url(), self.browser.target_id
 
+    def events(self) -> list[str]:
+        said = [f"The page said: {text}" for text in self.browser.alerts()]
+        return said + [f"The file {name} was saved for the person." for name in self.browser.downloads()]
+
     async def describe(self, index: int) -> dict[str, str]:
         """An element's tag, label and selector. Raises Failure if it is not there."""
         node = await self.attachment.get_element_by_index(index)
