@@ -12,10 +12,10 @@ from remit.knowledge.ports import Models
 from remit.knowledge.ranking import Candidate, Query
 from remit.knowledge.terms import is_id, terms
 
-_FLOOR = 0.15
+_FLOOR = 0.09
 _KEYWORD_WEIGHT = 0.4
 _RERANK_WEIGHT = 0.035
-_WITHOUT_RERANKER = -2.0  # the log-odds that are assumed
+_WITHOUT_RERANKER = -3.7  # the log-odds that are assumed
 _LOOKED_AT = 10
 # Each embedding model has its own idea of "unrelated": 0.5 for one, 0.1 for another. These measure it.
 _UNRELATED = (

@@ -58,4 +58,4 @@ def _export(kind: str, name: str, folder: Path) -> None:
             "The model {name} could not be loaded. Its first use needs the model hub, unless it is a local folder. "
             "{detail}"
         )
-        raise Unavailable(problem.format(name=name, detail=" ".join(done.stderr.splitlines()[-2:])[:500]))
+        raise Unavailable(problem.format(name=name, detail=" ".join(done.stderr.splitlines()[-1:])[:500]))
