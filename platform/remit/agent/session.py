@@ -9,9 +9,10 @@ from remit.agent.budget import Budget
 from remit.agent.calls import Calls
 from remit.agent.deciding import Decider
 from remit.agent.desk import Desk
+from remit.agent.placing import choose
 from remit.agent.planner import Planner
 from remit.agent.ports import Answer, Denial, Failed, GaveUp, Host, Memory, Options, Person, Question, Stopped
-from remit.agent.surface import Surface, choose
+from remit.agent.surface import Surface
 from remit.agent.turn import SessionTurn
 from remit.capabilities.intents import Intents
 from remit.capabilities.outcome import Failure

@@ -1,3 +1,4 @@
+import asyncio
 import socket
 from dataclasses import dataclass, field
 
@@ -98,6 +99,16 @@ async def test_a_model_that_is_too_slow_is_given_up_on(ask, model_server):
     model_server.delay = 0.5
     with pytest.raises(Failed, match=r"did not answer within 0\.05 s"):
         await ask(timeout_seconds=0.05, retries=0)
+
+
+async def test_a_prompt_whose_reply_was_not_waited_for_is_still_traced(ask, model_server):
+    model_server.delay = 1
+    asking = asyncio.ensure_future(ask())
+    while not model_server.prompts:  # noqa: ASYNC110 - the server is another thread
+        await asyncio.sleep(0.01)
+    asking.cancel()
+    await asyncio.wait([asking])
+    assert [(step.error, step.input["user"]) for step in ask.turn.steps] == [("UPSTREAM_TIMEOUT", "Room 7, [secret]")]
 
 
 def test_the_connection_test_says_what_is_wrong(model_server):

@@ -58,8 +58,9 @@ def test_every_private_method_that_is_overridden_still_exists_and_is_still_calle
         bases = [
             base for base in subclass.__mro__ if base.__module__.startswith("browser_use") and "[" not in base.__name__
         ]
+        own = set(re.findall(r"self\.(_\w+)", inspect.getsource(subclass)))  # its own methods, which it calls itself
         for name, method in vars(subclass).items():
-            if bases and inspect.isfunction(method) and re.match("_[a-z]", name):
+            if bases and inspect.isfunction(method) and re.match("_[a-z]", name) and name not in own:
                 original = getattr(bases[0], name)
                 assert inspect.iscoroutinefunction(original) == inspect.iscoroutinefunction(method), name
                 assert f"self.{name}(" in inspect.getsource(bases[0]), name

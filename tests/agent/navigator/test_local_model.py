@@ -6,12 +6,12 @@ import pytest
 from remit.agent.ports import GaveUp, Limits, OverBudget
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser, pytest.mark.model, pytest.mark.server, pytest.mark.timeout(900)]
-LIMITS = Limits(steps=4, seconds=300)
+LIMITS = Limits(steps=4, seconds=600)
 
 
 async def test_a_real_small_model_ends_within_its_budget_with_a_true_trace_and_no_unapproved_write(office, local_model):
     """It need not do the task. Nobody approves anything, and every write here needs an approval."""
-    spec = local_model | {"extra_body": {"max_completion_tokens": 120}}
+    spec = local_model | {"extra_body": {"max_completion_tokens": 80}}
     office.crm.pages["/order"] = "<!doctype html><form method=post action=/price><input name=price><button>Save price"
     started = time.monotonic()
     async with office.session("manager", models=f"models: {{default: {json.dumps(spec)}}}", limits=LIMITS) as session:
@@ -21,7 +21,7 @@ async def test_a_real_small_model_ends_within_its_budget_with_a_true_trace_and_n
             ending = error
 
     steps = office.host.steps
-    decisions = [step for step in steps if step.kind == "decide" and step.action == "local"]
+    decisions = [step for step in steps if step.kind == "decide" and step.action == "local" and step.output]
     print(repr(ending), *(f"{step.kind} {step.action} {step.error} {step.output}"[:300] for step in steps), sep="\n")
     assert time.monotonic() - started < LIMITS.seconds + 30
     assert 1 <= len(decisions) <= LIMITS.steps

@@ -48,6 +48,9 @@ async def consult(turn: Turn, connection: Connection, prompt: Prompt, read: Call
         code = ErrorCode.INVALID_PARAM if isinstance(error, BadReply) else ErrorCode.UPSTREAM_ERROR
         await turn.record(replace(step, error=code, message=str(error), milliseconds=_since(started)))
         raise
+    except asyncio.CancelledError:  # the session was stopped or ran out of time, but the prompt has been sent
+        await turn.record(replace(step, error=ErrorCode.UPSTREAM_TIMEOUT, milliseconds=_since(started)))
+        raise
     await turn.record(replace(step, milliseconds=_since(started)))
     return result
 
