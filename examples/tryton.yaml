@@ -1,5 +1,6 @@
 # Tryton, a single-page ERP whose reads and writes are all JSON-RPC posts to one path.
 # Put its address for http://127.0.0.1:8069, and its database's name for "erp".
+# Start sessions at /#erp: at the bare address it asks for the user name again, even with a saved login.
 roles:
   junior: {display_name: Sales assistant}
   lead: {display_name: Sales lead}
@@ -19,10 +20,10 @@ business_systems:
       steps:
         - {action: fill, selector: "#login", value: "{username}"}
         - {action: press, value: Enter}
-        - {action: fill, selector: "input[type=password]", value: "{password}"}
+        - {action: fill, selector: "input[type=password]", value: "{password}", timeout_ms: 15000}
         - {action: press, value: Enter}
         - {action: wait, selector: "#menu td", timeout_ms: 30000}
-      signed_out: {selector: "input#login"}
+      signed_out: {selector: "input#login, .modal input[type=password]"}
     reads:
       - {method: POST, path: /erp/session/login}
       - method: POST

@@ -12,7 +12,7 @@ from tests.fixtures.sessions import MemoryHost
 def work(model_server, open_session):
     """One session of a scripted model, for a person who approves whatever is asked. Gives its host."""
 
-    def patiently(reply, tries=15):
+    def patiently(reply, tries=6):
         """As a model would, it waits for an element that the application has not drawn yet."""
 
         def answer(prompt):

@@ -4,6 +4,7 @@ import pytest
 from tests.fixtures.model_server import call, click, navigate, type_into
 
 pytestmark = [pytest.mark.browser, pytest.mark.model, pytest.mark.slow]
+SAVE = click("title=Save id=save")
 
 
 def sale(url, number):
@@ -25,7 +26,7 @@ async def test_a_junior_reads_and_edits_a_description(tryton, work):
     reads = [call("tryton_order", reference="PO-7001"), call("tryton_low_stock", below=10), call("tryton_orders")]
 
     host = await work(
-        config, "junior", url, *reads, screen(url, 3), type_into("description", "Deliver after 2 pm"), click("Save")
+        config, "junior", url, *reads, screen(url, 3), type_into("description", "Deliver after 2 pm"), SAVE
     )
 
     order, stock, orders = (step.output for step in host.steps_of("call"))
@@ -50,11 +51,12 @@ async def test_only_the_lead_can_cut_a_price_by_clicking(tryton, work):
     url, config = tryton
     cut = [
         screen(url, 3),
-        click("Cash Drawer"),
-        click("Open"),
+        click("260.0"),
+        click("aria-label=Open title=Open "),
+        click("name=unit_price"),  # Tryton swaps the field for another when it is focused
         type_into("unit_price", "199"),
         click("Apply changes"),
-        click("Save"),
+        SAVE,
     ]
 
     junior = await work(config, "junior", url, *cut)

@@ -17,7 +17,7 @@ business_systems:
     reads:
       - {method: POST, path: /rpc/, fields: {method: ["*.read", "*.search"]}}
       - {method: POST, origin: "https://sso.test", path: /login}
-  oa: {roles: [rep, manager], url_rules: [url: "https://portal.test/oa"], controllers: [browser_core], other_writes: deny}
+  oa: {roles: [rep, manager], url_rules: [url: "https://portal.test/oa"], other_writes: deny}
   payroll: {roles: [manager], url_rules: [url: "https://portal.test/pay"], other_writes: allow}
 controllers:
   edit:

@@ -26,7 +26,7 @@ class SigningIn:
             return False
         await self._logins.capture(browser, system)
         landed = await browser.url()
-        if wanted and wanted != landed:
+        if wanted and not _shows(landed, wanted):
             await browser.goto(wanted)
             if await self.is_signed_out(browser, system):
                 await browser.goto(landed)
@@ -60,16 +60,17 @@ class SigningIn:
         system, login = self._desk.policy.systems[key], await self._logins.of(key)
         if not (system.sign_in and system.sign_in.steps and login.password):
             return False
+        problem = ""
         try:
             values = {"username": login.username, "password": login.password}
             await browser.run_steps(system.sign_in.steps, values, system.home)
-            signed_out = await self.is_signed_out(browser, key)
-            problem = _("The system did not accept the saved login.") if signed_out else ""
         except Failure as failure:
-            problem = failure.message
-        error = ErrorCode.PERMISSION_DENIED if problem else ""
+            problem = failure.message  # which is harmless if the system remembered the person and skipped a form
+        if signed_out := await self.is_signed_out(browser, key):
+            problem = problem or _("The system did not accept the saved login.")
+        error = ErrorCode.PERMISSION_DENIED if signed_out else ""
         await self._desk.record(Step("sign_in", key, await browser.url(), error=error, message=problem))
-        return not problem
+        return not signed_out
 
     async def _with_new_login(self, browser: Browser, system: str) -> bool:
         if not await self._logins.ask_for(system):
@@ -79,3 +80,9 @@ class SigningIn:
         await browser.goto("about:blank")  # or a single-page application would not load again
         await browser.goto(self._desk.policy.systems[system].start_url)
         return not await self.is_signed_out(browser, system) or await self._with_password(browser, system)
+
+
+def _shows(landed: str, wanted: str) -> bool:
+    """A single-page application adds a fragment of its own to the address that was asked for."""
+    address = urls.parse(wanted)
+    return address is not None and address.url in (landed, landed.partition("#")[0])

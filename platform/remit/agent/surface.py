@@ -55,7 +55,7 @@ class Surface:
             await self.running.goto(url)
         except Failure as failure:
             raise Failure(failure.code, " ".join(await self.guarding.refusals()) or failure.message) from None
-        if system := self._likely_system(url):
+        if (system := self._likely_system(url)) and self._desk.policy.may_use(system, self._desk.person.roles):
             await self._signing_in.if_asked(self.running, system, url)
 
     async def look(self) -> Assembly:

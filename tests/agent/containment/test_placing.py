@@ -57,13 +57,17 @@ def systems(host):
     return [step.system for step in host.steps_of("route")]
 
 
-async def test_fragments_push_state_slow_redirects_and_popups_are_routed(portal, agent):
-    clicks = ["Picker", "Pick", "Fragment", "Back", "Slow", "Back", "Push"]
+async def test_fragments_push_state_slow_redirects_and_popups_are_routed(portal, agent, model_server):
+    clicks = ["Fragment", "Back", "Slow", "Back", "Push"]
     host = await agent(portal.config, portal.url + "/app#/crm", *map(click, clicks), done())
     assert (systems(host), host.questions) == (["crm", "oa"] * 3, [])
 
     host = await agent(portal.config, portal.url + "/app#/crm", click("Window"), done())
     assert systems(host) == ["crm", "oa"]
+
+    host = await agent(portal.config, portal.url + "/app#/crm", click("Picker"), done())
+    assert (systems(host), host.questions) == (["crm"], [])
+    assert "about:blank" in model_server.prompts[-1].page
 
 
 async def test_an_unknown_page_is_asked_about_and_never_keeps_the_last_system(portal, agent, model_server):
