@@ -33,8 +33,9 @@ def main():
                 figures[name] = tokens(remit)
     medians = report("Prompt tokens a step, with 10 systems of 10 controllers unless stated", figures, "tokens")
     print(f"  {medians['remit'] / medians['stock']:.0%} of stock; the target is a third")
-    assert medians["remit"] <= medians["stock"] / 3
-    assert all(medians[name] <= medians["remit"] * 1.05 for name in LARGE)  # longer keys, and a tenth system listed
+    # With all in one system the menu has more to choose from, and may grow from five entries to its limit of eight.
+    assert all(medians[name] <= medians["stock"] / 3 for name in sizes)
+    assert medians["remit, 5,000 controllers"] <= medians["remit"] * 1.05  # a tenth system is listed
 
 
 if __name__ == "__main__":

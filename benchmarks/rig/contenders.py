@@ -106,7 +106,7 @@ def report(title, figures, unit="s"):
     print(title)
     medians = {name: statistics.median(values) for name, values in figures.items()}
     for name, values in figures.items():
-        print(f"  {name:24}{medians[name]:8.2f} {unit}  ({min(values):.2f} to {max(values):.2f}, n={len(values)})")
+        print(f"  {name:28}{medians[name]:9.2f} {unit}  ({min(values):.2f} to {max(values):.2f}, n={len(values)})")
     return medians
 
 
