@@ -22,5 +22,8 @@ lint: setup
 bench: setup
 	.venv/bin/python -m benchmarks $(ONLY)
 
+messages: setup
+	.venv/bin/python -m scripts.messages
+
 setup:
 	@sh scripts/setup.sh
