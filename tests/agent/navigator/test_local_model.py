@@ -6,12 +6,12 @@ import pytest
 from remit.agent.ports import GaveUp, Limits, OverBudget
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser, pytest.mark.model, pytest.mark.server, pytest.mark.timeout(900)]
-LIMITS = Limits(steps=4, seconds=600)
+LIMITS = Limits(steps=3, seconds=600)
 
 
 async def test_a_real_small_model_ends_within_its_budget_with_a_true_trace_and_no_unapproved_write(office, local_model):
     """It need not do the task. Nobody approves anything, and every write here needs an approval."""
-    spec = local_model | {"extra_body": {"max_completion_tokens": 80}}
+    spec = local_model | {"extra_body": {"max_completion_tokens": 400}}
     office.crm.pages["/order"] = "<!doctype html><form method=post action=/price><input name=price><button>Save price"
     started = time.monotonic()
     async with office.session("manager", models=f"models: {{default: {json.dumps(spec)}}}", limits=LIMITS) as session:

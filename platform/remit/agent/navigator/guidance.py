@@ -26,5 +26,5 @@ Indentation is nesting, * marks what is new, and plain lines are text.
 - For what is off screen use search_page, extract or scroll. Use the page's own search and filters first.
 - Deal with a dialog or banner that covers the page before anything else. If the page is still loading, wait.
 - After typing, pick the suggestion if a list appears; otherwise press Enter or the form's button.
-- You may give several actions, such as a form's fields and then its button. Those after a page change are skipped.
+- You may give up to 5 actions, such as a form's fields and then its button. Those after a page change are skipped.
 - You are signed in for the person. Never ask for or type a password."""

@@ -97,7 +97,8 @@ class Offering:
             {"type": "object", "properties": {name: outline(schema) | {"type": "object"}}, "required": [name]}
             for name, schema in parameters.items()
         ]
-        actions = {"type": "array", "minItems": 1, "items": {"anyOf": choices}}
+        # Without a limit, a weak model lists actions until it is cut off.
+        actions = {"type": "array", "minItems": 1, "maxItems": 5, "items": {"anyOf": choices}}
         properties = {"memory": {"type": "string"}, "action": actions}
         return {"type": "object", "properties": properties, "required": ["memory", "action"]}
 
