@@ -29,6 +29,7 @@ controllers:
     description: Only in Gitea. Lists the open change requests that carry a label.
     examples: [Which open changes are labelled urgent?, 哪些变更标了 urgent]
     patterns: ['(?i)labell?ed (?P<label>\w+)']
+    owner: it@example.com
     allowed_business_systems: [gitea]
     side_effects: read_only
     parameters: {type: object, properties: {label: {type: string}}, required: [label]}
@@ -37,6 +38,7 @@ controllers:
   gitea_comment:
     description: Only in Gitea. Comments on a change request.
     examples: ['Comment "Scheduled for Monday" on change 2', 在变更 2 下评论“周一执行”]
+    owner: it@example.com
     allowed_business_systems: [gitea]
     parameters:
       type: object
@@ -52,6 +54,7 @@ controllers:
   # Closing is the comment form with one more field.
   gitea_close:
     description: Only in Gitea. Closes or reopens a change request.
+    owner: it@example.com
     allowed_business_systems: [gitea]
     allowed_roles: [lead]
     danger_level: high
@@ -61,6 +64,7 @@ controllers:
 
   gitea_label:
     description: Only in Gitea. Sets labels, which is how a change is marked as approved.
+    owner: it@example.com
     allowed_business_systems: [gitea]
     allowed_roles: [lead]
     danger_level: high
@@ -69,6 +73,7 @@ controllers:
 
   gitea_merge:
     description: Only in Gitea. Merges a pull request.
+    owner: it@example.com
     allowed_business_systems: [gitea]
     allowed_roles: [lead]
     danger_level: high

@@ -28,6 +28,7 @@ controllers:
     description: Only in the help desk. Lists the open tickets that are assigned to one person.
     examples: [Which open tickets are assigned to jun?, List the open tickets of lena, 分配给 jun 的工单有哪些]
     patterns: ['(?i)tickets (?:are )?(?:assigned to|of) (?P<assignee>\w+)']
+    owner: helpdesk@example.com
     allowed_business_systems: [roundup]
     side_effects: read_only
     parameters:
@@ -42,6 +43,7 @@ controllers:
   roundup_read:
     description: Only in the help desk. Reads the messages of one ticket.
     examples: [Show ticket 4, What does ticket 2 say?, 看一下工单 4]
+    owner: helpdesk@example.com
     allowed_business_systems: [roundup]
     side_effects: read_only
     parameters: {type: object, properties: {ticket: {type: integer}}, required: [ticket]}
@@ -53,6 +55,7 @@ controllers:
   roundup_note:
     description: Only in the help desk. Adds a note to an open ticket.
     examples: ['Add the note "Called them" to ticket 1', 给工单 1 加备注“已联系”]
+    owner: helpdesk@example.com
     allowed_business_systems: [roundup]
     parameters:
       type: object
@@ -69,6 +72,7 @@ controllers:
   # The guard sees values and not changes, so a note on a ticket that is already resolved counts too.
   roundup_resolve:
     description: Only in the help desk. Resolves a ticket.
+    owner: helpdesk@example.com
     allowed_business_systems: [roundup]
     allowed_roles: [lead]
     danger_level: high
@@ -78,6 +82,7 @@ controllers:
   # Roundup takes both "@action" and the older ":action".
   roundup_export:
     description: Only in the help desk. Downloads a list of tickets as CSV.
+    owner: helpdesk@example.com
     allowed_business_systems: [roundup]
     allowed_roles: [lead]
     side_effects: read_only
@@ -89,6 +94,7 @@ controllers:
 
   roundup_rest_write:
     description: Only in the help desk. Writes through the REST interface, which is a second way to resolve a ticket.
+    owner: helpdesk@example.com
     allowed_business_systems: [roundup]
     allowed_roles: [lead]
     danger_level: high

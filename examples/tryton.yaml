@@ -46,6 +46,7 @@ controllers:
   tryton_orders:
     description: Only in the ERP. Lists the sales orders, with their customers, amounts and states.
     examples: [List the sales orders, What is the state of our orders?, 列出销售订单]
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     side_effects: read_only
     browser:
@@ -58,6 +59,7 @@ controllers:
   tryton_order:
     description: Only in the ERP. Gives the total and state of one sales order, by the customer's reference.
     examples: [Total and state of order PO-7001, 订单 PO-7002 的金额和状态]
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     side_effects: read_only
     parameters: {type: object, properties: {reference: {type: string}}, required: [reference]}
@@ -73,6 +75,7 @@ controllers:
   tryton_low_stock:
     description: Only in the ERP. Lists the products that have fewer than some number in stock.
     examples: [Which products have fewer than 10 in stock?, 哪些产品库存少于 10]
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     side_effects: read_only
     parameters: {type: object, properties: {below: {type: integer}}, required: [below]}
@@ -87,12 +90,14 @@ controllers:
 
   tryton_sale_edit:
     description: Only in the ERP. Edits a sales order, but not its prices or its state.
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     requests:
       - {method: POST, path: /erp/rpc/, fields: {method: model.sale.sale.write}}
 
   tryton_sale_confirm:
     description: Only in the ERP. Confirms a sales order.
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     allowed_roles: [lead]
     danger_level: high
@@ -103,6 +108,7 @@ controllers:
   # A new price lies deep inside an ordinary write. Reads carry unit_price too, so the method is named as well.
   tryton_sale_price:
     description: Only in the ERP. Sets the unit price of an order line, or adds a line.
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     allowed_roles: [lead]
     danger_level: high
@@ -113,6 +119,7 @@ controllers:
 
   tryton_export:
     description: Only in the ERP. Exports records as CSV.
+    owner: erp@example.com
     allowed_business_systems: [tryton]
     allowed_roles: [lead]
     side_effects: read_only

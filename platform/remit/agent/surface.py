@@ -9,7 +9,7 @@ from remit.agent.browser import Browser
 from remit.agent.desk import Desk
 from remit.agent.guarding import Guarding
 from remit.agent.logins import Logins
-from remit.agent.placing import Placing, choose
+from remit.agent.placing import Placing
 from remit.agent.ports import Failed, GaveUp, Step
 from remit.agent.signing_in import SigningIn
 from remit.capabilities.outcome import ErrorCode, Failure
@@ -18,7 +18,6 @@ from remit.policy.assembly import Assembly
 from remit.policy.page import PageContent
 from remit.policy.routing import Route
 
-__all__ = ["Surface", "choose"]
 _SAVING_SECONDS = 3
 
 

@@ -67,7 +67,7 @@ async def test_fragments_push_state_slow_redirects_and_popups_are_routed(portal,
 
     host = await agent(portal.config, portal.url + "/app#/crm", click("Picker"), done())
     assert (systems(host), host.questions) == (["crm"], [])
-    assert "about:blank" in model_server.prompts[-1].page
+    assert model_server.prompts[-1].page.count("\nTab ") == 2
 
 
 async def test_an_unknown_page_is_asked_about_and_never_keeps_the_last_system(portal, agent, model_server):

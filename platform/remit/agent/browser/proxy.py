@@ -5,6 +5,7 @@ It connects to configured origins alone. It also reads each WebSocket's handshak
 
 import asyncio
 import ipaddress
+import socket
 import ssl
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
@@ -33,6 +34,7 @@ class Proxy:
     async def start(self, chromium: Chromium) -> None:
         self._certificate = chromium.certificate
         for listener, handle in ((chromium.web, self._tunnel), (chromium.websockets, self._websocket)):
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply in two parts waits 40 ms
             self._servers.append(await asyncio.start_server(partial(self._serve, handle), sock=listener))
 
     def close(self) -> None:
