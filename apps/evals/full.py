@@ -18,7 +18,7 @@ from apps.knowledge.search import retriever
 from apps.registry.serving import policy_of
 from apps.runs.engine import intents, session_options
 from apps.runs.models import Halt
-from remit.agent.ports import Answer, Failed, GaveUp, Halts, Login, OverBudget, Person, Step, Stopped
+from remit.agent.ports import Answer, Failed, GaveUp, Halts, Login, Person, Step, Stopped
 from remit.capabilities.outcome import ErrorCode
 from remit.errors import Refused
 from remit.knowledge.ports import Retriever
@@ -84,7 +84,7 @@ class Attempt:
                 host.denials.clear()
                 try:
                     answer = await session.run(part.request, part.url)
-                except (GaveUp, OverBudget):
+                except GaveUp:
                     answer = None
                 self._raise_if_broken(host, host.steps[start:])
                 seen, assembly = await sync_to_async(self._observe)(host, start, part, answer)

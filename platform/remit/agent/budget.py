@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from remit.agent.ports import Limits, OverBudget
+from remit.agent.ports import GaveUp, Limits
 from remit.language import gettext as _
 
 
@@ -41,16 +41,14 @@ class Budget:
     def spend_step(self) -> None:
         self._steps += 1
         if self._steps > self._limits.steps:
-            raise OverBudget(_("Stopped after {limit} steps, which is the limit.").format(limit=self._limits.steps))
+            raise GaveUp(_("Stopped after {limit} steps, which is the limit.").format(limit=self._limits.steps))
         if self._tokens >= self._limits.tokens:
-            raise OverBudget(_("Stopped after {limit} tokens, which is the limit.").format(limit=self._limits.tokens))
+            raise GaveUp(_("Stopped after {limit} tokens, which is the limit.").format(limit=self._limits.tokens))
         self.check_time()
 
     def check_time(self) -> None:
         if self._working_clock() - self._began > self._limits.seconds:
-            raise OverBudget(
-                _("Stopped after {limit:g} seconds, which is the limit.").format(limit=self._limits.seconds)
-            )
+            raise GaveUp(_("Stopped after {limit:g} seconds, which is the limit.").format(limit=self._limits.seconds))
 
     def _working_clock(self) -> float:
         return time.monotonic() - self.seconds_waited

@@ -13,11 +13,7 @@ class Stopped(Interruption):
 
 
 class Failed(Interruption):
-    """The session cannot go on: a budget is spent, the model is down, the browser died. The message says which."""
-
-
-class OverBudget(Failed):
-    """The agent ran out of steps, time or tokens. Nothing is wrong with the machinery."""
+    """The session cannot go on: the model is down, or the browser died. The message says which."""
 
 
 class GaveUp(Failed):

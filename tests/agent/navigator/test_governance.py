@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from remit.agent.ports import Failed, GaveUp, Halts, Limits, OverBudget, Stopped
+from remit.agent.ports import Failed, GaveUp, Halts, Limits, Stopped
 from tests.fixtures.model_server import HttpError, call, click, done, navigate, together
 
 pytestmark = [pytest.mark.browser, pytest.mark.model]
@@ -112,7 +112,7 @@ async def test_a_key_that_a_page_echoes_is_in_no_prompt_and_no_step(office):
     ("reply", "limits", "error", "message", "prompts"),
     [
         (search, Limits(), GaveUp, "repeated the same step", 6),
-        (search, Limits(steps=4), OverBudget, "4 steps", 3),
+        (search, Limits(steps=4), GaveUp, "4 steps", 3),
         ("I would rather not.", Limits(), GaveUp, "no usable answer", 3),
         ({"action": []}, Limits(), GaveUp, "at least one action", 3),
         (HttpError(401), Limits(), Failed, "refused the API key", 1),

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from remit.agent.ports import GaveUp, Limits, OverBudget
+from remit.agent.ports import GaveUp, Limits
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser, pytest.mark.model, pytest.mark.server, pytest.mark.timeout(900)]
 LIMITS = Limits(steps=3, seconds=600)
@@ -17,7 +17,7 @@ async def test_a_real_small_model_ends_within_its_budget_with_a_true_trace_and_n
     async with office.session("manager", models=f"models: {{default: {json.dumps(spec)}}}", limits=LIMITS) as session:
         try:
             ending = await session.run("Look up Ada, and then change the price to 900.", office.crm.url + "/order")
-        except (GaveUp, OverBudget) as error:
+        except GaveUp as error:
             ending = error
 
     steps = office.host.steps
