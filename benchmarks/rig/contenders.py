@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import io
 import os
 import statistics
 import tempfile
@@ -39,13 +38,8 @@ def running_remit(configuration):
         install = Install(home, REMIT_SESSION_WORKERS="1")
         install.publish(configuration)
         api = stack.enter_context(install.add_user("bench", "--role", "staff"))
-        running = install.running()
-        running.__enter__()
-        try:
+        with install.running():
             yield Remit(api)
-        finally:
-            with contextlib.redirect_stdout(io.StringIO()):  # its log
-                running.__exit__(None, None, None)
 
 
 class Stock:

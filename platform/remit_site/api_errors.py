@@ -1,12 +1,16 @@
 """Turns a refusal into an API answer."""
 
+import logging
 from typing import Any
 
+from django.db import OperationalError
+from django.utils.translation import gettext as _
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from remit.errors import Conflict, Forbidden, Refused, Unavailable
 
+logger = logging.getLogger(__name__)
 _STATUS = ((Forbidden, 403), (Conflict, 409), (Unavailable, 503), (Refused, 400))
 
 
@@ -15,6 +19,9 @@ def status_of(refusal: Refused) -> int:
 
 
 def answer(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, OperationalError):
+        logger.error("The database did not answer: %s", error)
+        error = Unavailable(_("Remit cannot reach its database. Try again shortly."))
     if isinstance(error, Refused):
         return Response({"detail": str(error)}, status=status_of(error))
     return exception_handler(error, context)

@@ -3,8 +3,10 @@
 import gc
 import threading
 import time
+import warnings
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.conf import settings
 
@@ -67,6 +69,7 @@ def models() -> None:
 def _work(queue: str, processes: int) -> None:
     from remit_site.celery import app
 
+    warnings.simplefilter("ignore", SecurityWarning)  # about root and pickled messages, and ours are JSON
     app.loader.import_default_modules()
     worker_ready.connect(lambda **details: _show_life(queue), weak=False)
     _share_memory()

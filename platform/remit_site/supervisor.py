@@ -66,7 +66,9 @@ class Supervisor:
         command = [sys.executable, "-P", "-m", "remit_site", "serve", part, "--supervised"]
         shared = [self._listener.fileno()] if part == "web" else []
         command += [f"--bind=fd://{fd}" for fd in shared]
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=shared, start_new_session=True)
+        child = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=sys.stderr, pass_fds=shared, start_new_session=True
+        )
         self._children[part] = (child, time.monotonic())
 
     def _await_web(self) -> bool:

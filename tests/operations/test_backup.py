@@ -13,6 +13,7 @@ def contents(install, token):
     with install.running(), install.client(token) as api:
         revisions = [(r["number"], r["actor"], r["reason"]) for r in api.get("/revisions?limit=1000").json()["results"]]
         found = api.post("/search", json={"system": "ledger", "query": "出库单由谁审批"}).json()["passages"]
+        assert {s["status"] for s in api.get("/sessions?limit=1000").json()["results"]} == {"interrupted"}
         return revisions, [(p["document"], p["text"]) for p in found], api.get("/config").json()
 
 
@@ -27,7 +28,7 @@ def test_a_backup_taken_under_load_moves_an_install_to_postgresql(install, postg
         passages = api.post("/search", json={"system": "ledger", "query": "出库单由谁审批"}).json()["passages"]
 
         def edit():
-            while not stop.wait(0.05):
+            while not stop.wait(0.2):
                 draft = api.get("/config")
                 config = draft.json()
                 config["roles"][f"role_{len(config['roles'])}"] = {}

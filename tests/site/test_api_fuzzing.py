@@ -1,4 +1,4 @@
-"""Schemathesis, on the API's own schema. It runs in this process with no worker, so nothing that it makes up is visited."""
+"""Schemathesis, on the API's own schema. No worker runs, so no address that it makes up is visited."""
 
 import pytest
 import schemathesis

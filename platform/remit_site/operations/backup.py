@@ -20,12 +20,17 @@ from apps.accounts import encryption
 from apps.audit.actor import Actor
 from apps.audit.log import record
 from apps.audit.models import Entry
+from apps.runs.ending import end_early
+from apps.runs.models import BUSY, Session, Status
 from remit.errors import Refused
+from remit.language import Reason
 from remit_site.boot import upgrade
 from remit_site.operations import tables
 
 FORMAT = 1
 _MANIFEST = "backup.json"
+# Even a queued session may have run after the backup was made, so none is left for a worker to take.
+_RESTORED = Reason("Remit was restored from a backup. This request may have gone on after it, and is not run again.")
 
 
 def keys_file_of(backup: Path) -> Path:
@@ -66,6 +71,8 @@ def restore(path: Path, *, actor: Actor, keys: Path | None = None) -> dict[str, 
     except (zipfile.BadZipFile, KeyError) as error:
         raise Refused(f"{path} is not a whole Remit backup: {error}") from None
     upgrade()
+    for pk in list(Session.objects.filter(status__in=BUSY).values_list("pk", flat=True)):
+        end_early(Session.objects.filter(pk=pk), Status.INTERRUPTED, _RESTORED)
     record("backup.restored", actor=actor, subject=f"backup:{path.name}", made_at=manifest["made_at"])
     return manifest
 
