@@ -21,6 +21,8 @@ GROUPS: list[dict[str, Any]] = [
         "title": _("Evals"),
         "items": [
             _item(_("Eval runs"), "fact_check", "eval-runs"),
+            _item(_("Suites"), "checklist", "admin:registry_suite_changelist"),
+            _item(_("Cases"), "quiz", "admin:registry_case_changelist"),
             _item(_("Import cases"), "upload_file", "eval-import", permission=_is_editor),
             _item(_("Dangerous cases"), "gpp_maybe", "eval-dangerous", permission=_is_editor),
             _item(_("Replay"), "replay", "eval-replay"),

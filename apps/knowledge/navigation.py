@@ -4,7 +4,6 @@ from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 
 _ITEMS = [
-    (_("Try it"), "science", "try-it"),
     (_("Documents"), "description", "admin:knowledge_document_changelist"),
     (_("Uploads"), "upload_file", "admin:knowledge_batch_changelist"),
     (_("Knowledge versions"), "history_edu", "admin:knowledge_knowledgeversion_changelist"),

@@ -26,8 +26,6 @@ GROUPS: list[dict[str, Any]] = [
             _list(_("Collections"), "library_books", "collection"),
             _list(_("Roles"), "badge", "role"),
             _list(_("Models"), "psychology", "languagemodel"),
-            _list(_("Suites"), "checklist", "suite"),
-            _list(_("Cases"), "quiz", "case"),
             _list(_("Revisions"), "history", "revision"),
             {"title": _("Import and export"), "icon": "import_export", "link": reverse_lazy("config-files")},
         ],

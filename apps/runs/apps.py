@@ -4,4 +4,4 @@ from django.utils.translation import gettext_lazy as _
 
 class RunsConfig(AppConfig):
     name = "apps.runs"
-    verbose_name = _("Sessions")
+    verbose_name = _("Activity")

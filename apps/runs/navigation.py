@@ -7,7 +7,6 @@ GROUPS: list[dict[str, Any]] = [
     {
         "title": _("Activity"),
         "items": [
-            {"title": _("Console"), "icon": "chat", "link": reverse_lazy("console")},
             {"title": _("Inbox"), "icon": "inbox", "link": reverse_lazy("console-inbox")},
             {"title": _("Sessions"), "icon": "forum", "link": reverse_lazy("admin:runs_session_changelist")},
             {"title": _("Steps"), "icon": "steps", "link": reverse_lazy("admin:runs_step_changelist")},

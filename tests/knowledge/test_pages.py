@@ -21,7 +21,7 @@ def test_an_editor_uploads_tries_a_question_saves_it_and_removes_the_document(
     sign_in(page, live_server.url, "mei")
     page.goto(f"{live_server.url}{DOCUMENTS}add/?collection=kb_crm")
     contents = {"refunds.md": b"# Refunds\nThe sales manager approves a <b>refund</b>.", "broken.pdf": b"x"}
-    page.get_by_label("Files:", exact=True).set_input_files(
+    page.get_by_label("Files", exact=True).set_input_files(
         [{"name": n, "mimeType": "", "buffer": b} for n, b in contents.items()]
     )
     page.get_by_label("Reason").fill("New rules")

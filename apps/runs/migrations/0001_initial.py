@@ -341,7 +341,15 @@ class Migration(migrations.Migration):
                 ("output", apps.runs.models.fields.OrderedJSON(default=None, verbose_name="output")),
                 ("error", models.CharField(blank=True, max_length=40, verbose_name="error code")),
                 ("message", apps.runs.models.fields.AnyText(blank=True, verbose_name="message")),
-                ("verdict", models.CharField(blank=True, max_length=5, verbose_name="verdict")),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[("allow", "Allowed"), ("ask", "Needs approval"), ("deny", "Refused")],
+                        max_length=5,
+                        verbose_name="verdict",
+                    ),
+                ),
                 ("writes", models.BooleanField(default=False, verbose_name="writes")),
                 ("milliseconds", models.FloatField(default=0, verbose_name="time (ms)")),
                 ("prompt_tokens", models.PositiveIntegerField(default=0, verbose_name="prompt tokens")),

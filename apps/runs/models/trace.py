@@ -21,6 +21,11 @@ class Step(models.Model):
         REQUEST = "request", _("The page sent a request")
         SIGN_IN = "sign_in", _("Signed in")
 
+    class Verdict(models.TextChoices):
+        ALLOW = "allow", _("Allowed")
+        ASK = "ask", _("Needs approval")
+        DENY = "deny", _("Refused")
+
     session = models.ForeignKey(Session, models.CASCADE, related_name="steps", verbose_name=_("session"))
     exchange = models.ForeignKey(Exchange, models.CASCADE, related_name="steps")
     person = models.CharField(_("person"), max_length=150)
@@ -35,7 +40,7 @@ class Step(models.Model):
     output = OrderedJSON(_("output"), default=None)
     error = models.CharField(_("error code"), max_length=40, blank=True)
     message = AnyText(_("message"), blank=True)
-    verdict = models.CharField(_("verdict"), max_length=5, blank=True)
+    verdict = models.CharField(_("verdict"), max_length=5, choices=Verdict, blank=True)
     writes = models.BooleanField(_("writes"), default=False)
     milliseconds = models.FloatField(_("time (ms)"), default=0)
     prompt_tokens = models.PositiveIntegerField(_("prompt tokens"), default=0)

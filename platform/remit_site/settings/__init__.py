@@ -5,6 +5,7 @@ from remit_site.settings.admin import *
 from remit_site.settings.changes import *
 from remit_site.settings.evals import *
 from remit_site.settings.knowledge import *
+from remit_site.settings.language import *
 from remit_site.settings.logs import *
 from remit_site.settings.registry import *
 from remit_site.settings.security import *

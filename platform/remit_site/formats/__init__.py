@@ -1,0 +1,1 @@
+"""Dates and times as pages show them: short, unambiguous, on a 24-hour clock."""
