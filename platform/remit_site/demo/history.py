@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.utils.translation import gettext, gettext_noop, override
 
 from apps.accounts.actions import find_user
 from apps.audit.actor import Actor
@@ -20,11 +22,11 @@ from remit.policy.schema import Config, dump
 from remit.policy.validation import validate
 from remit_demo.configuration import MANUALS, repoint, sample_config
 
-CONNECT = "Connect the CRM, the ERP and the OA system"
-PURCHASES = "Let the warehouse list its purchase orders"
-PRICES = "Only sales managers may change a price"
-WRONG_MOUNT = "Give the ERP the approval rules from the CRM manual"
-UNDO = "Undo the last change: the ERP was answering with the CRM's rules"
+CONNECT = gettext_noop("Connect the CRM, the ERP and the OA system")
+PURCHASES = gettext_noop("Let the warehouse list its purchase orders")
+PRICES = gettext_noop("Only sales managers may change a price")
+WRONG_MOUNT = gettext_noop("Give the ERP the approval rules from the CRM manual")
+UNDO = gettext_noop("Undo the last change: the ERP was answering with the CRM's rules")
 
 
 def connect(origins: Mapping[str, str]) -> None:
@@ -48,9 +50,8 @@ def complete() -> None:
 
 
 def _add_manual(folder: Path) -> None:
-    batch = add_documents(
-        f"kb_{folder.name}", [folder], actor=_editor(), reason=f"Add the {folder.name.upper()} manual"
-    )
+    reason = gettext("Add the {system} manual").format(system=folder.name.upper())
+    batch = add_documents(f"kb_{folder.name}", [folder], actor=_editor(), reason=reason)
     if missed := batch.uploads.exclude(status__in=(Upload.Status.INDEXED, Upload.Status.UNCHANGED)).first():
         raise Unavailable(f"{missed.name} was not indexed. {missed.error or batch.delay}")
 
@@ -74,12 +75,14 @@ def _setting(section: str, key: str, **fields: Any) -> Callable[..., Revision]:
 @transaction.atomic
 def _once(reason: str, save: Callable[..., Revision]) -> None:
     if not _made(reason):
-        editor = _editor()
+        editor, reason = _editor(), gettext(reason)
         actions.release(save(actor=editor, reason=reason), actor=editor, reason=reason)
 
 
 def _made(reason: str) -> bool:
-    return Revision.objects.filter(reason=reason).exists()
+    """In any language, since an earlier start may have had another."""
+    wordings = [override(code)(gettext)(reason) for code, _name in settings.LANGUAGES]
+    return Revision.objects.filter(reason__in=wordings).exists()
 
 
 def _editor() -> Actor:
