@@ -17,6 +17,7 @@ MAX_OBSERVED = 3000
 _CITED, _SUGGESTED = 3, 5
 _MAX_PAGE, _LINES_AROUND = 3000, 2
 _MAX_LINES = 5000
+_NEAR_THE_BEST = 0.4
 
 
 async def answer(turn: Turn, assembly: Assembly, plan: Plan) -> Answer:
@@ -26,7 +27,7 @@ async def answer(turn: Turn, assembly: Assembly, plan: Plan) -> Answer:
         wording.is_question(task) or wording.asks_for_guidance(task)
     )
     page = await _page_excerpt(turn, assembly) if not orders and (about_page or _on_a_record(turn, assembly)) else ""
-    passages = [] if about_page and page else (await turn.passages(assembly, task))[:_CITED]
+    passages = [] if about_page and page else _worth_citing(await turn.passages(assembly, task))
     parts = [
         _cannot(assembly, plan) if orders or not (page or passages) else "",
         page and _("The page says:") + "\n" + page,
@@ -34,6 +35,10 @@ async def answer(turn: Turn, assembly: Assembly, plan: Plan) -> Answer:
     ]
     succeeded = bool(page or passages) and not orders
     return Answer("\n\n".join(filter(None, parts)), succeeded, passages=tuple(passages), observed=page)
+
+
+def _worth_citing(found: Sequence[Passage]) -> list[Passage]:
+    return [passage for passage in found[:_CITED] if passage.score >= found[0].score * _NEAR_THE_BEST]
 
 
 def _on_a_record(turn: Turn, assembly: Assembly) -> bool:
@@ -75,10 +80,17 @@ def _best_lines(text: str, question: str) -> str:
 
 def _citations(passages: Sequence[Passage]) -> str:
     quoted = [
-        f"[{number}] {' › '.join(filter(None, (passage.document, passage.place)))}\n{passage.text}"
+        f"[{number}] {' › '.join(filter(None, (passage.document, passage.place)))}\n{_body(passage)}"
         for number, passage in enumerate(passages, start=1)
     ]
     return "\n\n".join([_("The documents say:"), *quoted]) if quoted else ""
+
+
+def _body(passage: Passage) -> str:
+    """Without the Markdown headings that the citation has just named."""
+    named = passage.place.split(" › ")
+    lines = [line for line in passage.text.splitlines() if not (line.startswith("#") and line.lstrip("# ") in named)]
+    return "\n".join(lines).strip()
 
 
 def _cannot(assembly: Assembly, plan: Plan) -> str:
