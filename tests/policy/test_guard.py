@@ -85,6 +85,9 @@ def decide():
         ("POST https://crm.test/purge", "deny", "deny"),
         ("POST https://crm.test/unclaimed", "ask", "ask"),
         ("POST https://crm.test/orders/1/price?_method=delete", "deny", "ask"),
+        ("POST https://crm.test/orders/1/price?_METHOD=DELETE", "deny", "ask"),
+        ("GET https://portal.test/oa/..%2fpay", "deny", "allow"),
+        ("GET https://portal.test/oa/..;/admin", "deny", "deny"),
         ("GET wss://crm.test/live/1", "allow", "allow"),
         ("GET wss://crm.test/admin", "deny", "deny"),
         (rpc({"method": "sale.read", "unit_price": 1}), "allow", "allow"),
@@ -95,6 +98,7 @@ def decide():
         (rpc([{"method": "sale.read"}, {"method": "sale.delete"}]), "ask", "ask"),
         (rpc(b'{"method": "sale.delete", "method": "sale.read"}'), "ask", "ask"),
         (rpc(b"<call>sale.write</call>", {"content-type": "text/xml"}), "deny", "ask"),
+        (rpc(b"<call>sale.write</call>", FORM), "deny", "ask"),
         (rpc(b'{"method": "sale.read"'), "deny", "deny"),
         (rpc({"method": "sale.read"}, JSON | {"content-encoding": "gzip"}), "deny", "deny"),
         (rpc(None), "deny", "deny"),
@@ -142,3 +146,35 @@ def test_with_its_last_rule_or_role_removed_nothing_is_reachable_or_held():
 
     verdicts = [Guard(policy).judge(Request("GET", url), on_crm).decision for url in (OA, f"{CRM}/export", CRM)]
     assert verdicts == ["deny", "deny", "allow"]
+
+
+PORTAL = """
+business_systems:
+  portal: {roles: ["*"], url_rules: [url: "https://portal.test"], other_writes: allow}
+  payroll: {roles: [manager], url_rules: [url: "https://portal.test/pay"]}
+  crm: {roles: [rep], url_rules: [{url: "https://portal.test/home", roles: [rep]}]}
+"""
+
+
+def on_portal(method, path, role):
+    policy = make_policy(PORTAL)
+    page = policy.assembly_at("https://portal.test", frozenset({role}))
+    verdict = Guard(policy).judge(Request(method, f"https://portal.test{path}"), page)
+    return verdict.decision, verdict.system
+
+
+@pytest.mark.parametrize("path", ["/PAY/slips", "/pay;x/slips", "/pay%2fslips", "/x/..%2fpay", "/%2570ay", "/pay./"])
+def test_no_spelling_of_a_path_reaches_a_system_through_its_neighbour(path):
+    assert on_portal("GET", path, "rep") == on_portal("POST", path, "manager") == ("deny", "payroll")
+    assert on_portal("GET", path, "manager")[0] == on_portal("GET", "/pay.css", "rep")[0] == "allow"
+
+
+def test_a_rule_for_other_roles_does_not_take_a_page_from_the_system_that_it_is_routed_to():
+    assert [on_portal("GET", "/home", role) for role in ("rep", "clerk")] == [("allow", "crm"), ("allow", "portal")]
+
+
+def test_of_two_claims_that_both_allow_a_call_its_own_decides():
+    policy = make_policy(CONFIG)
+    page = policy.assembly_at(CRM, frozenset({"manager"}))
+
+    assert Guard(policy).judge(rpc(PRICE), page, "price").controller == "price"

@@ -43,3 +43,19 @@ def test_a_foreign_collection_and_an_unusable_system_are_warned_of():
     assert "b.kb_collections: kb belongs to a" in said
     assert "no URL rule" in said
     assert "no roles" in said
+
+
+@pytest.mark.parametrize(
+    ("price", "warned"),
+    [
+        ("allowed_roles: [manager]", True),
+        ("allowed_roles: [manager], requests: [{method: PUT, path: /orders/*, fields: {price: '*'}}]", False),
+        ("description: Limited no more than the other.", False),
+    ],
+)
+def test_controllers_that_claim_one_request_with_different_limits_are_warned_of(price, warned):
+    edit = "allowed_business_systems: [crm], http: {method: PUT, path: '/orders/{id}', json: {FIELD: '{value}'}}"
+    note, reprice = (edit.replace("FIELD", field) for field in ("note", "price"))
+    policy = make_policy(SYSTEM + f"controllers: {{note: {{{note}}}, price: {{{reprice}, {price}}}}}")
+
+    assert any("same request as note" in problem.message for problem in warnings(policy)) == warned

@@ -1,7 +1,8 @@
 """The traffic that a controller claims as its own."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from remit.policy import urls
@@ -16,7 +17,7 @@ def claims_of(controller: Controller, system: System) -> list[RequestPattern]:
     call, home = controller.http, urls.parse(system.home)
     fields: dict[str, list[str]] = {}
     varying = set()
-    for name, text in _leaves([call.query, call.form, call.json_body], None):
+    for name, text in _leaves([_as_read(call.query), _as_read(call.form), call.json_body], None):
         if PLACEHOLDER.search(text):
             varying.add(name)
         elif name is not None:
@@ -24,6 +25,19 @@ def claims_of(controller: Controller, system: System) -> list[RequestPattern]:
     path = (home.path.rstrip("/") if home else "") + PLACEHOLDER.sub("*", call.path)
     fixed = {name: values for name, values in fields.items() if name not in varying}
     return [RequestPattern(method=call.method, path=path, fields=fixed)]
+
+
+def _as_read(form: Mapping[str, Any] | None) -> dict[str, list[Any]]:
+    """A query or form as the guard will read it once it is sent: JSON in a value is opened, and 8.0 is 8."""
+    lists = {name: value if isinstance(value, list) else [value] for name, value in (form or {}).items()}
+    return {name: [_value_as_read(value) for value in values if value is not None] for name, values in lists.items()}
+
+
+def _value_as_read(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with suppress(ValueError):
+            return json.loads(value, parse_float=str)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _leaves(node: Any, name: str | None) -> Iterator[tuple[str | None, str]]:
@@ -35,6 +49,6 @@ def _leaves(node: Any, name: str | None) -> Iterator[tuple[str | None, str]]:
             yield name, "{nested}"
     elif isinstance(node, list):
         for child in node:
-            yield from _leaves(child, name)
+            yield from _leaves("null" if child is None else "" if child == [] else child, name)
     elif node is not None:
         yield name, node if isinstance(node, str) else json.dumps(node)

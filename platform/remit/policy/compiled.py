@@ -83,6 +83,10 @@ class Policy:
     def controllers_naming(self, system: str) -> list[str]:
         return self._by_system.get(system, []) + self._by_system.get(EVERY, [])
 
+    def controllers_around(self, system: str) -> list[str]:
+        """Those that name the system, and those that it switches on."""
+        return sorted({*self.systems[system].controllers, *self.controllers_naming(system)})
+
     def system_for_step(self, controller: str, named: str | None, current: str) -> str:
         """Where a workflow step runs: the system that it names, else the current one, else its controller's own."""
         spec = self.controllers[controller]
@@ -107,7 +111,7 @@ class Policy:
 
     def _build(self, key: str, roles: frozenset[str], only: Only) -> Assembly:
         system = self.systems[key]
-        related = sorted({*system.controllers, *self.controllers_naming(key)})
+        related = self.controllers_around(key)
         if not self.may_use(key, roles):
             refusal = Reason("None of this person's roles may use {system}.", system=key)
             return Assembly(key, roles, withheld=dict.fromkeys(related, refusal), refusal=refusal)

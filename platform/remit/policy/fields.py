@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import HTTP
@@ -32,9 +33,18 @@ def fold(text: str) -> str:
     return normalize("NFKC", text).strip().casefold()
 
 
+def by_name(leaves: Iterable[tuple[tuple[str, ...], str]]) -> dict[str, list[str]]:
+    """A value counts for every key that it stands under."""
+    found: dict[str, list[str]] = {}
+    for names, value in leaves:
+        for name in names:
+            found.setdefault(name, []).append(value)
+    return found
+
+
 class Fields:
     def __init__(self, request: Request, query: str) -> None:
-        self.values: dict[str, list[str]] = defaultdict(list)  # every occurrence of each name
+        self.leaves: list[tuple[tuple[str, ...], str]] = []  # each value with its names, of which its own is last
         self.opaque = False  # there is a body in a format that has no fields for us, such as XML
         self._headers = {name.lower(): value for name, value in request.headers.items()}
         self._other_readings: list[tuple[str, str]] = []
@@ -44,8 +54,15 @@ class Fields:
         except (ValueError, RecursionError, LookupError) as error:
             raise Unreadable from error
         overrides = [self._headers[name] for name in _OVERRIDE_HEADERS if name in self._headers]
-        overrides += [value for name in _OVERRIDE_FIELDS for value in self.values.get(name, ())]
+        overrides += [
+            value for name, values in self.values.items() if name.lower() in _OVERRIDE_FIELDS for value in values
+        ]
         self.methods = {method.strip().upper() for method in (request.method, *overrides) if method.strip()}
+
+    @cached_property
+    def values(self) -> dict[str, list[str]]:
+        """Every occurrence of each name."""
+        return by_name(self.leaves)
 
     @cached_property
     def loose(self) -> dict[str, list[str]]:
@@ -78,6 +95,7 @@ class Fields:
         elif kind == "application/x-www-form-urlencoded":
             self._read_json_within(text, ())  # jQuery's default label for any body
             self._read_form(text)
+            self.opaque = text.lstrip().startswith("<")
         else:
             self.opaque = not self._read_json_within(text, ())
 
@@ -102,7 +120,7 @@ class Fields:
 
     def _add(self, name: str, value: str) -> None:
         if not self._read_json_within(value, (name,)):
-            self.values[name].append(value)
+            self.leaves.append(((name,), value))
 
     def _read_json_within(self, text: str, names: tuple[str, ...]) -> bool:
         if not text.lstrip().startswith(("{", "[")):
@@ -114,17 +132,16 @@ class Fields:
         return True
 
     def _walk(self, node: Any, names: tuple[str, ...]) -> None:
-        """A value counts for every key that it stands under."""
         if isinstance(node, _Object) and node:
             for name, child in node:
-                self._walk(child, names if name in names else (*names, name))
+                self._walk(child, (*(outer for outer in names if outer != name), name))
         elif isinstance(node, list) and node:
             for child in node:
                 self._walk(child, names)
         else:
             text = node if isinstance(node, str) else "" if isinstance(node, list) else json.dumps(node)
-            for name in names:
-                self.values[name].append(text)
+            if names:
+                self.leaves.append((names, text))
 
 
 def _parse_json(text: str) -> Any:

@@ -1,6 +1,7 @@
 """Judges a request before it leaves, by the system that it goes to. The strictest answer wins."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,7 +43,7 @@ class Guard:
         for key, system in policy.systems.items():
             if system.url_rules:
                 patterns = [*system.reads]
-                for name in policy.controllers_naming(key):
+                for name in policy.controllers_around(key):
                     patterns += policy.controllers[name].requests or []
                 for origin in {*policy.origins_of(key), *system.extra_origins, *(p.origin for p in patterns)}:
                     self._systems[origin or ""].add(key)
@@ -71,8 +72,18 @@ class Guard:
             reading = Reading(address, Fields(request, address.query))
         except Unreadable:
             return Verdict("deny", Reason("The request's body cannot be read."), writes=True)
-        receivers = self._policy.router.receivers(address) or ({placed} if placed else set())
-        return _Hearing(self._policy, rules, reading, on_screen, caller, stopped).verdict(receivers)
+        placed = placed or (on_screen.system if caller and self._is_below_base_url(address, on_screen) else None)
+        hearing = _Hearing(self._policy, rules, reading, on_screen, caller, stopped)
+        paths = (None, *sorted(reading.tidy_paths))
+        receivers = dict.fromkeys(self._policy.router.receivers(address, on_screen.roles, path) for path in paths)
+        return max((hearing.verdict(each or ({placed} if placed else set())) for each in receivers), key=_strictness)
+
+    def _is_below_base_url(self, address: urls.Address, on_screen: Assembly) -> bool:
+        """A system's API may have an address of its own, where there are no pages for a rule to cover."""
+        base = urls.parse(self._policy.systems[on_screen.system].base_url or "") if on_screen.system else None
+        if base is None:
+            return False
+        return (address.origin, address.segments[: len(base.segments)]) == (base.origin, base.segments)
 
     def _judge_socket(self, address: urls.Address, rules: OriginRules, roles: frozenset[str]) -> Verdict:
         for key in sorted(rules.owners | rules.readers):
@@ -98,7 +109,7 @@ class Guard:
         if not names.isdisjoint(system.extra_origins):
             rules.readers.add(key)
         rules.reads += [(key, Pattern(read)) for read in system.reads if (read.origin in names if read.origin else own)]
-        for name in self._policy.controllers_naming(key):
+        for name in self._policy.controllers_around(key):
             for claim in claims_of(self._policy.controllers[name], system):
                 if claim.origin in names if claim.origin else own:
                     rules.claims.append(Claim(name, key, Pattern(claim)))
@@ -115,7 +126,7 @@ class _Hearing:
     caller: str | None
     stopped: frozenset[str]
 
-    def verdict(self, receivers: set[str]) -> Verdict:
+    def verdict(self, receivers: Set[str]) -> Verdict:
         usable = {key for key in receivers if self._may_use(key)}
         if receivers and not usable:
             system = min(receivers)
@@ -123,7 +134,9 @@ class _Hearing:
         claims = self._resembled_claims(usable)
         claimed = [self._judge_claim(claim) for claim in claims]
         by_method = [self._judge_method(method, usable, claims) for method in sorted(self.request.methods)]
-        verdict = max(claimed + by_method, key=_strictness)
+        verdict = max(
+            claimed + by_method, key=lambda v: (*_strictness(v), bool(self.caller) and v.controller == self.caller)
+        )
         if len({v.approver_role for v in claimed if v.approver_role}) > 1:
             return verdict._replace(decision="deny", reason=Reason("It would need approval from two roles at once."))
         return verdict._replace(writes=any(v.writes for v in claimed + by_method))

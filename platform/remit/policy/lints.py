@@ -1,20 +1,23 @@
 """Warnings about a valid configuration: parts that grant nothing, and rules that will surprise."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from remit.language import gettext as _
 from remit.policy import urls
 from remit.policy.assembly import names_system
+from remit.policy.claims import claims_of
 from remit.policy.compiled import Policy
 from remit.policy.patterns import path_fits
 from remit.policy.problems import Problem
 from remit.policy.schema import BROWSER_CORE, Controller, System
+from remit.policy.schema.controllers import PLACEHOLDER
 
 
 def warnings(policy: Policy) -> list[Problem]:
     found: list[Problem] = []
     for key, system in policy.systems.items():
-        found += _of_system(policy, key, system)
+        found += [*_of_system(policy, key, system), *_shared_claims(policy, key, system)]
     for key, controller in policy.config.controllers.items():
         found += _of_controller(policy, key, controller)
     return [*found, *_of_cases(policy)]
@@ -43,6 +46,28 @@ def _of_system(policy: Policy, key: str, system: System) -> Iterator[Problem]:
     for name, owner in cross_references(policy, key).items():
         message = _("{collection} belongs to {owner}: mounting it here is a cross-reference.")
         yield Problem((*at, "kb_collections"), message.format(collection=name, owner=owner))
+
+
+def _shared_claims(policy: Policy, key: str, system: System) -> Iterator[Problem]:
+    """Two http controllers that differ only in their arguments claim one request, and the stricter binds both."""
+    by_path = defaultdict(list)
+    for name in policy.controllers_naming(key):
+        if (http := policy.controllers[name].http) and policy.controllers[name].requests is None:
+            by_path[http.method, PLACEHOLDER.sub("*", http.path)].append(name)
+    for names in (names for names in by_path.values() if len(names) > 1):
+        first: dict[str, str] = {}
+        for name in names:
+            other = first.setdefault(repr(claims_of(policy.controllers[name], system)), name)
+            if _limits(policy, system, name) != _limits(policy, system, other):
+                message = _(
+                    "It claims the same request as {other}, so the stricter binds both. Declare their requests."
+                )
+                yield Problem(("controllers", name, "http"), message.format(other=other))
+
+
+def _limits(policy: Policy, system: System, key: str) -> tuple[object, ...]:
+    spec = policy.controllers[key]
+    return key in system.controllers, spec.allowed_roles, spec.needs_approval, bool(spec.preconditions)
 
 
 def _of_controller(policy: Policy, key: str, controller: Controller) -> Iterator[Problem]:

@@ -31,10 +31,15 @@ class Reading:
         return None if ".." in pieces else "/".join(part.replace("/", "%2F") for part in parts)
 
     @cached_property
-    def loose_paths(self) -> set[str]:
-        """The path as forgiving servers read it: decoded again, tidied, and without a format suffix."""
+    def tidy_paths(self) -> set[str]:
+        """The path as forgiving servers read it: decoded once or twice, and tidied."""
         once = unquote(self.address.path)
-        paths = {_tidy(path) for path in (self.address.path, once, unquote(once), self.exact_path or once)}
+        return set(map(tidy, {once, unquote(once)}))
+
+    @cached_property
+    def loose_paths(self) -> set[str]:
+        """Those, the less decoded readings, and each without a format suffix."""
+        paths = self.tidy_paths | set(map(tidy, {self.address.path, self.exact_path or self.address.path}))
         return paths | {posixpath.splitext(path)[0] for path in paths}
 
 
@@ -68,7 +73,7 @@ class Pattern:
 
     @cached_property
     def _loose_path(self) -> Matcher:
-        return _path_glob(_tidy(unquote(self.spec.path)))
+        return _path_glob(tidy(unquote(self.spec.path)))
 
     @cached_property
     def _loose_fields(self) -> list[tuple[str, Matcher]]:
@@ -79,7 +84,7 @@ def path_fits(glob: str, path: str) -> bool:
     return bool(_path_glob(unquote(glob))(unquote(path)))
 
 
-def _tidy(path: str) -> str:
+def tidy(path: str) -> str:
     parts = (part.partition(";")[0].partition("\0")[0].strip() for part in path.replace("\\", "/").split("/"))
     kept = (part if part == ".." else part.rstrip(".") for part in parts)
     return fold(posixpath.normpath("/" + "/".join(part for part in kept if part)))

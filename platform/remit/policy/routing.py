@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from remit.language import Reason
 from remit.policy import urls
 from remit.policy.page import PageContent
+from remit.policy.patterns import tidy
 from remit.policy.schema import EVERY, PageMarker, System, UrlRule
 from remit.policy.schema.base import compile_regex
 
@@ -33,6 +34,8 @@ class Rule:
         self.system, self.spec, self.segments = system, spec, address.segments
         self.origin = address.origin.replace("%2A", "*")
         self.regex = compile_regex(spec.regex) if spec.regex else None
+        self.by_fragment = "#" in (spec.regex or "")
+        self._folder = tidy(unquote(address.path)).rstrip("/") + "/"
         self.only = None if spec.only is None else frozenset(spec.only)
         self.rank = (self.regex is not None, len(self.segments), spec.roles is not None, spec.page is not None)
         self.reason = Reason("The page matches the rule {url} of {system}.", url=spec.url, system=system)
@@ -43,6 +46,15 @@ class Rule:
             return start == self.segments
         # A server may forgive /REPORTS;x for /reports, and that must not undo the narrowing.
         return [part.partition(";")[0].casefold() for part in start] == [part.casefold() for part in self.segments]
+
+    def receives(self, address: urls.Address, segments: tuple[str, ...], tidy_path: str | None) -> bool:
+        """Whether a request may be for this rule: as it is spelt, or as a forgiving server reads its path."""
+        if tidy_path is None:
+            return self.covers_path(segments) and (self.by_fragment or self.matches_regex(address))
+        spellings = (address, address._replace(path=tidy_path))
+        return f"{tidy_path}/".startswith(self._folder) and (
+            self.by_fragment or any(map(self.matches_regex, spellings))
+        )
 
     def matches_regex(self, address: urls.Address) -> bool:
         if self.regex is None:
@@ -93,23 +105,22 @@ class Router:
     def rules_on(self, origin: str) -> list[Rule]:
         return [rule for rules in self._by_host(origin) for rule in rules]
 
-    def receivers(self, address: urls.Address) -> set[str]:
+    def receivers(self, address: urls.Address, roles: frozenset[str], tidy_path: str | None = None) -> frozenset[str]:
         """The systems that a request may be going to.
 
-        A request shows no fragment, role or page, so systems that only those tell apart all count.
+        A request shows no fragment or page, so systems that only those tell apart all count.
         """
         segments = address.segments
         for rules in self._by_host(address.origin):
             ranked = [
-                ((rule.regex is not None and not by_fragment, len(rule.segments)), rule.system)
+                ((rule.regex is not None and not rule.by_fragment, len(rule.segments)), rule.system)
                 for rule in rules
-                if rule.covers_path(segments)
-                and ((by_fragment := "#" in (rule.spec.regex or "")) or rule.matches_regex(address))
+                if admits(rule.spec.roles, roles) and rule.receives(address, segments, tidy_path)
             ]
             if ranked:
                 best = max(ranked)[0]
-                return {system for rank, system in ranked if rank == best}
-        return set()
+                return frozenset(system for rank, system in ranked if rank == best)
+        return frozenset()
 
     def _by_host(self, origin: str) -> Iterator[list[Rule]]:
         return (self._rules[pattern] for pattern in urls.origin_patterns(origin) if pattern in self._rules)
