@@ -133,6 +133,8 @@ class Calls:
             assert assembly.system is not None
             desk.budget.spend_step()
             await desk.checkpoint()
+            if (whole := desk.restrict(check_call(assembly, key))).denied:
+                return await self.refuse(whole, key)
             there = desk.policy.system_for_step(controller, system, assembly.system)
             home = desk.policy.at_home(there, desk.person.roles)
             return await self._dispatch(home, desk.restrict(check_call(home, controller)), controller, values, confirm)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from remit.agent.budget import Budget
-from remit.agent.ports import Denial, Halts, Host, Memory, Options, Person, Question, Reply, Step, Traffic
+from remit.agent.ports import Denial, Halts, Host, Memory, Options, Person, Question, Reply, Step, Stopped, Traffic
 from remit.agent.redaction import Redactor
 from remit.capabilities.outcome import ErrorCode, Failure
 from remit.language import Reason
@@ -28,9 +28,11 @@ class Desk:
     halts: Halts = field(default_factory=Halts)
     _one_question: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def checkpoint(self) -> None:
+    async def checkpoint(self, working_in: str | None = None) -> None:
         with self.budget.waiting():
             self.halts = await self.host.checkpoint()
+        if working_in in self.halts.systems:
+            raise Stopped(_("An approver has stopped {key}.").format(key=working_in))
 
     def restrict(self, verdict: Verdict) -> Verdict:
         """Applies what the configuration does not know of: kill switches, and a session that may only read."""
@@ -75,7 +77,7 @@ class Desk:
         await self.host.deny(replace(denial, **self._hidden(denial, "target", "reason")))
 
     async def notice(self, traffic: Traffic) -> None:
-        await self.host.notice(replace(traffic, **self._hidden(traffic, "path", "fields")))
+        await self.host.notice(replace(traffic, **self._hidden(traffic, "origin", "path", "fields")))
 
     async def secret(self, name: str) -> str:
         value = await self.host.secret(name)

@@ -10,6 +10,7 @@ from typing import Any
 from remit.agent.desk import Desk
 from remit.agent.surface import Surface
 from remit.capabilities.outcome import ErrorCode, Failure
+from remit.policy import urls
 from remit.policy.assembly import Assembly
 from remit.policy.request import Request
 from remit.policy.schema import BrowserStep
@@ -41,13 +42,16 @@ class CallEnvironment:
             raise Failure(ErrorCode.PERMISSION_DENIED, str(verdict.reason))
 
     async def login_headers(self, url: str) -> dict[str, str]:
+        if not self._is_own(url):
+            return {}
         with self._preparing():
             async with self.signing_in:
                 header = await self.surface.cookie_header(self.system, url)
         return {"Cookie": header} if header else {}
 
     async def keep_cookies(self, url: str, set_cookie: Sequence[str]) -> None:
-        await self.surface.keep_cookies(self.system, url, set_cookie)
+        if self._is_own(url):
+            await self.surface.keep_cookies(self.system, url, set_cookie)
 
     async def renew_login(self) -> bool:
         with self._preparing():
@@ -75,6 +79,11 @@ class CallEnvironment:
             if refusals := await guarding.refusals(writes_only=True):
                 raise Failure(ErrorCode.PERMISSION_DENIED, refusals[0])
         return data
+
+    def _is_own(self, url: str) -> bool:
+        """Cookies ignore ports and may span a domain, but a redirect must not take the login out of its system."""
+        address, own = urls.parse(url), self.desk.policy.origins_of(self.system)
+        return address is not None and not own.isdisjoint(urls.origin_patterns(address.origin))
 
     @contextmanager
     def _preparing(self) -> Iterator[None]:

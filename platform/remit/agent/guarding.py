@@ -61,6 +61,7 @@ class Guarding:
         await self._desk.checkpoint()
         verdict = self._judge(request, assembly, caller)
         if verdict.allowed and verdict.controller == caller:  # the gate has approved and traced it
+            self._remember(verdict, RequestValues(request, self._desk.redactor))
             return verdict
         return await self._settle(verdict, request, assembly, background=False)
 
@@ -93,6 +94,7 @@ class Guarding:
         if caller and verdict.allowed and verdict.controller == caller:
             if not (verdict.writes and values.identity in self._covered):
                 self._covered.add(values.identity)
+                self._remember(verdict, values)
                 return verdict
             verdict = self._desk.as_repeat(verdict, on_screen.controllers[caller].approver_role)
         if verdict.decision == "ask" and values.identity in self._declined:
@@ -135,6 +137,11 @@ class Guarding:
                 await desk.record(replace(step, kind="intent", action=verdict.controller or values.target))
             await desk.record(step)
         return verdict
+
+    def _remember(self, verdict: Verdict, values: RequestValues) -> None:
+        """So that what a controller has written is not written again by hand, unasked."""
+        if verdict.writes:
+            self._desk.memory.writes.append(values.identity)
 
     def _tell(self, line: str, *, matters: bool) -> None:
         if sum(each == matters for each in self._refusals.values()) < _MOST_LINES:

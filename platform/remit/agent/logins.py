@@ -13,7 +13,7 @@ from remit.capabilities.outcome import ErrorCode, Failure
 from remit.language import gettext as _
 
 _TOKEN_NAME = re.compile(r"sess|token|auth|sid\b", re.IGNORECASE)
-_SHORTEST_TOKEN = 16
+_TOKEN_LENGTHS = range(16, 8192)
 
 
 class Logins:
@@ -71,11 +71,11 @@ class Logins:
     def _hold(self, system: str, login: Login) -> None:
         self._logins[system] = login
         self._desk.redactor.add(login.password)
-        for cookie in (login.state or {}).get("cookies", []):
-            if len(cookie["value"]) >= _SHORTEST_TOKEN and (
-                cookie.get("httpOnly") or _TOKEN_NAME.search(cookie["name"])
-            ):
-                self._desk.redactor.add(cookie["value"])
+        state = login.state or {}
+        stored = [item for origin in state.get("origins", []) for item in origin.get("localStorage", [])]
+        for item in (*state.get("cookies", []), *stored):
+            if len(item["value"]) in _TOKEN_LENGTHS and (item.get("httpOnly") or _TOKEN_NAME.search(item["name"])):
+                self._desk.redactor.add(item["value"])
 
     def _wanted(self, system: str) -> str:
         return _("{system} wants a sign-in. Save your login for it.").format(system=self._desk.name_of(system))

@@ -21,6 +21,8 @@ class Redactor:
         return bool(self._secrets)
 
     def add(self, secret: str) -> None:
+        if (trimmed := secret.strip()) != secret:  # as a header carries it
+            self.add(trimmed)
         if secret and secret not in self._secrets:
             self._secrets.add(secret)
             if len(secret) >= _SHORTEST_ENCODED:

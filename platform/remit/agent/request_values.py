@@ -6,7 +6,7 @@ from typing import Any
 
 from remit.agent.redaction import HIDDEN, Redactor
 from remit.policy import urls
-from remit.policy.fields import Fields, Unreadable
+from remit.policy.fields import Fields, Unreadable, by_name
 from remit.policy.request import Request
 from remit.policy.schema import digest
 
@@ -23,8 +23,8 @@ class RequestValues:
     @cached_property
     def fields(self) -> dict[str, list[str]]:
         """Without passwords and anti-forgery tokens, which also differ between two sendings of one form."""
-        found = self._read.values if self._read else {}
-        return {name: [HIDDEN] if _PRIVATE.search(name) else values for name, values in found.items()}
+        leaves = self._read.leaves if self._read else []
+        return by_name((names, HIDDEN if _PRIVATE.search(names[-1]) else value) for names, value in leaves)
 
     @cached_property
     def shown(self) -> dict[str, Any]:

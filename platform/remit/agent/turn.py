@@ -68,7 +68,7 @@ class SessionTurn:
         return {key: offer for key, offer in menu.items() if key not in self.desk.halts.controllers}
 
     async def begin_step(self) -> None:
-        await self.desk.checkpoint()
+        await self.desk.checkpoint(self.surface.assembly.system)
         self.desk.budget.spend_step()
 
     async def call(

@@ -109,7 +109,7 @@ async def test_stopping_a_system_ends_the_session_that_is_working_in_it(crm, age
         return click("Save note")(prompt)
 
     with pytest.raises(Stopped, match="stopped crm"):
-        await agent(crm.config, crm.url, stop_then_click, *[click("Save note")] * 30, host=host)
+        await agent(crm.config, crm.url, stop_then_click, click("Save note"), done(), host=host)
     assert crm.count("/note") == 0
 
 
