@@ -33,8 +33,9 @@ async def allow(*_):
 async def attach(small_site):
     from remit.agent.navigator.internals import Attachment
 
-    site, attachment = small_site({}), Attachment.create(str)
+    site = small_site({})
     browser = await Browser.launch(origins={site.url}, judge=allow, confirm=allow)
+    attachment = Attachment.create(str, browser.url)
 
     async def attach(html):
         site.pages["/"] = html

@@ -178,3 +178,10 @@ async def test_a_browser_that_dies_ends_the_session_with_a_plain_message(office)
         office.model.script(after_a_crash)
         with pytest.raises(Failed, match=r"Chromium|browser"):
             await session.run(office.task, office.crm.url)
+
+
+async def test_a_field_that_is_swapped_on_focus_is_replaced_and_a_scripted_popup_is_read(office):
+    await office.run(type_into("Amount", "199"), click("Save"), navigate("/odd"), click("Picker"), done(), path="/odd")
+
+    assert office.crm.sent("POST", "/note") == [{"note": "199"}]
+    assert "Pick Ada" in office.model.prompts[-1].page

@@ -134,11 +134,17 @@ class Attachment(BrowserSession):
     """browser-use's hold on a Chromium that Remit launched and guards. `reset` lets go, and leaves the tabs open."""
 
     hide: Callable[[str], str] = str
+    address: Callable[[], Awaitable[str]]
     _cloud_browser_client: Any = PrivateAttr(default=None)
 
     @classmethod
-    def create(cls, hide: Callable[[str], str]) -> "Attachment":
-        return cls.model_construct(browser_profile=_profile().model_copy(), event_bus=_DirectBus(), hide=hide)
+    def create(cls, hide: Callable[[str], str], address: Callable[[], Awaitable[str]]) -> "Attachment":
+        profile = _profile().model_copy()
+        return cls.model_construct(browser_profile=profile, event_bus=_DirectBus(), hide=hide, address=address)
+
+    async def get_current_page_url(self) -> str:
+        """A popup that its opener fills has the opener's address. As about:blank, it would not be read at all."""
+        return await self.address()
 
     async def attach(self, cdp_url: str) -> None:
         await self.attach_all_watchdogs()

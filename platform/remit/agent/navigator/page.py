@@ -22,6 +22,7 @@ from remit.capabilities.outcome import ErrorCode, Failure
 LONGEST_WAIT = 30
 _DESCRIBE = Path(__file__).with_name("element.js").read_text()
 _PENDING = Path(__file__).with_name("pending.js").read_text()
+_CLEAR_SWAPPED = Path(__file__).with_name("swapped.js").read_text()
 _GONE = "That element is not on the page now. Use an index from the current state."
 
 
@@ -42,7 +43,11 @@ class Page:
         return said + [f"The file {name} was saved for the person." for name in self.browser.downloads()]
 
     async def describe(self, index: int) -> dict[str, str]:
-        """An element's tag, label and selector. Raises Failure if it is not there."""
+        """An element's tag, label and selector."""
+        return dict(await self._call_on(index, _DESCRIBE) or {"tag": "", "label": "", "selector": ""})
+
+    async def _call_on(self, index: int, function: str) -> Any:
+        """Raises Failure if the element is not there."""
         node = await self.attachment.get_element_by_index(index)
         if node is None:
             raise Failure(ErrorCode.NOT_FOUND, _GONE)
@@ -50,11 +55,11 @@ class Page:
             cdp = await self.attachment.cdp_client_for_node(node)
             send, session = cdp.cdp_client.send, cdp.session_id
             handle = (await send.DOM.resolveNode({"backendNodeId": node.backend_node_id}, session))["object"]
-            call: Any = {"functionDeclaration": _DESCRIBE, "objectId": handle["objectId"], "returnByValue": True}
+            call: Any = {"functionDeclaration": function, "objectId": handle["objectId"], "returnByValue": True}
             answer = await send.Runtime.callFunctionOn(call, session)
         except (RuntimeError, ValueError):
             raise Failure(ErrorCode.NOT_FOUND, _GONE) from None
-        return dict(answer["result"].get("value") or {"tag": node.tag_name, "label": "", "selector": ""})
+        return answer["result"].get("value")
 
     async def perform(self, name: str, arguments: dict[str, Any]) -> str:
         """What the action has to say, once the page has settled. Raises Failure."""
@@ -87,6 +92,9 @@ class Page:
                 await asyncio.sleep(max(0, min(arguments.get("seconds", 3), LONGEST_WAIT)))
             case "extract":
                 return await self._extract(arguments.get("start_from_char", 0), arguments.get("extract_links", False))
+            case "input" if arguments.get("clear", True):
+                await self._call_on(arguments["index"], _CLEAR_SWAPPED)
+                return await self._stock(name, arguments)
             case _:
                 return await self._stock(name, arguments)
         return ""
@@ -143,7 +151,7 @@ class Page:
 @asynccontextmanager
 async def attached(turn: Turn) -> AsyncIterator[Page]:
     browser = await turn.browser()
-    attachment = Attachment.create(turn.redact)
+    attachment = Attachment.create(turn.redact, browser.url)
     try:
         await attachment.attach(browser.cdp_url)
         yield Page(browser, attachment)
