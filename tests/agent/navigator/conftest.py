@@ -62,7 +62,8 @@ HOME = """<!doctype html><title>Customers</title><h1>Order SO-1001</h1>
 <a href="{erp}/" target=_blank>New window</a> <a href="{payroll}/">Payroll</a>
 <button onclick="if (confirm('Really?')) fetch('/remove', {{method: 'POST'}}); else alert('Kept')">Remove</button>
 """
-ODD = """<!doctype html><button onclick="window.open().document.body.innerHTML = '<button>Pick Ada</button>'">Picker</button>
+ODD = """<!doctype html>
+<button onclick="window.open().document.body.innerHTML = '<button>Pick Ada</button>'">Picker</button>
 <form method=post action=/note><input id=plain name=note value=260 hidden>
 <input aria-label=Amount value="260.00" onfocus="plain.hidden = false; plain.focus(); this.hidden = true">
 <button>Save</button></form>"""
