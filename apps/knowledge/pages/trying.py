@@ -13,6 +13,7 @@ from apps.knowledge.pages.forms import TrialForm
 from apps.knowledge.pages.layout import page
 from apps.knowledge.trials import Trial, save_as_case
 from apps.registry import serving
+from remit.capabilities.presenting import for_people
 from remit.errors import Unavailable
 from remit.policy.page import PageContent
 
@@ -52,5 +53,5 @@ def _results(trial: Trial) -> dict[str, Any]:
         results["outage"] = str(error)
     offers = {**assembly.controllers, **assembly.workflows}
     ranked = sorted(offers, key=lambda key: -confidences.get(key, 0))
-    held = [(key, offers[key].description, confidences.get(key)) for key in ranked]
+    held = [(key, for_people(offers[key].description), confidences.get(key)) for key in ranked]
     return results | {"held": held, "withheld": sorted(assembly.withheld.items())}

@@ -10,6 +10,7 @@ from apps.registry import serving
 from apps.registry.models import Controller, LanguageModel, Part, System, Workflow
 from apps.registry.snapshots import Data
 from remit.agent.models import PRESETS
+from remit.capabilities.presenting import for_people
 from remit.policy.compiled import Policy
 from remit.policy.schema import BROWSER_CORE
 
@@ -56,6 +57,6 @@ def _switches(policy: Policy, system: str) -> list[dict[str, Any]]:
     for key in sorted({*on, *policy.controllers_naming(system)}):
         spec = policy.controllers[key]
         mark = _("needs approval") if spec.needs_approval else _("writes") if spec.writes else ""
-        about = Truncator(spec.description).chars(140) if len(spec.description) > 140 else spec.description
+        about = Truncator(spec.description).chars(140) if len(spec.description) > 140 else for_people(spec.description)
         switches.append({"key": key, "about": about, "mark": "" if key == BROWSER_CORE else mark})
     return switches

@@ -9,6 +9,7 @@ from django.db.models import Max
 from apps.runs import spreadsheets
 from apps.runs.models import Denial, Exchange, Question, Session, Step
 from apps.runs.revisions import policy_numbered, system_name
+from remit.capabilities.presenting import for_people
 from remit.policy.compiled import Policy
 
 SHOWN_ROWS = 100
@@ -90,6 +91,6 @@ def _remit(route: Step, policy: Policy) -> dict[str, Any]:
     offers, collections = {**policy.controllers, **policy.config.workflows}, policy.config.collections
     return {
         "system": system_name(policy, route.system),
-        "tools": [(key, offers[key].description) for key in route.output["controllers"]],
+        "tools": [(key, for_people(offers[key].description)) for key in route.output["controllers"]],
         "knowledge": [collections[key].display_name or key for key in route.output["collections"]],
     }

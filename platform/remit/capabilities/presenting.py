@@ -7,6 +7,7 @@ from typing import Any
 from remit.capabilities.outcome import Failure
 from remit.capabilities.templates import as_text, fill_text
 from remit.language import gettext as _
+from remit.policy.schema.controllers import BROWSER_CORE, BUILT_IN
 
 Table = list[dict[str, Any]]
 ROWS_IN_TEXT, ROWS_IN_TABLE, MAX_TEXT = 50, 2000, 20_000
@@ -81,3 +82,8 @@ def _cell(value: Any) -> Any:
         name = next((value[key] for key in _NAMING if value.get(key)), None) if len(value) > 4 else None
         return _cell(name) if name else "; ".join(f"{key}: {as_text(_cell(part))}" for key, part in value.items())
     return "" if value is None else value
+
+
+def for_people(description: str) -> str:
+    """A controller's description. Only the built-in one is Remit's to translate."""
+    return _("Reads and operates the page.") if description == BUILT_IN[BROWSER_CORE].description else description
