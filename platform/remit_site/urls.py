@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from remit_site import views
@@ -16,6 +16,7 @@ urlpatterns = [
     path("api/v1/schema", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
     *(path("api/v1/", include(f"apps.{app}.api.urls")) for app in settings.REMIT_APPS),
+    re_path("^api/v1/", views.no_such_call),
     *(path("", include(f"apps.{app}.urls")) for app in settings.REMIT_APPS),
     path("admin/", admin.site.urls),
 ]
