@@ -3,6 +3,7 @@ import time
 import pytest
 
 from remit.agent.ports import Login
+from remit.request_id import request_id
 from tests.capabilities.shop import calls, shop
 
 pytestmark = pytest.mark.model
@@ -66,6 +67,38 @@ async def test_a_redirect_is_followed_only_where_the_guard_allows(small_site, co
     _, host = await converse(policy, site.url, "near", "far")
     assert calls(host) == [("near", ""), ("far", "PERMISSION_DENIED")]
     assert outside.requests == []
+
+
+async def test_a_write_whose_redirect_is_refused_says_that_it_may_have_been_made(small_site, converse):
+    site = small_site({"/save": (303, {"Location": small_site({"/": {}}).url}, "")})
+    policy = shop(
+        site.url, "{look: {http: {path: /save}}, save: {side_effects: write_own, http: {method: POST, path: /save}}}"
+    )
+    _, host = await converse(policy, site.url, "look", "save", replies=[True])
+    assert ["may have been made" in step.message for step in host.steps_of("call")] == [False, True]
+
+
+async def test_a_controller_is_told_the_sessions_id(small_site, converse):
+    site = small_site({"/a": {}})
+    policy = shop(site.url, "{ping: {required_context: [request_id], http: {path: /a, query: {id: '{request_id}'}}}}")
+    token = request_id.set("session-7")
+    await converse(policy, site.url, "ping")
+    request_id.reset(token)
+    assert site.sent("GET", "/a") == [{"id": "session-7"}]
+
+
+async def test_a_crash_carries_no_secret_to_the_log(small_site, converse):
+    class Broken:
+        def search(self, *_details):
+            raise KeyError("kiwi-2048")
+
+    site = small_site({"/a": {}})
+    policy = shop(site.url, "{token: {http: {path: /a, secret: key}}}", kb_collections=["kb"])
+    with pytest.raises(RuntimeError, match=r"KeyError: '\[secret\]'") as crash:
+        await converse(
+            policy, site.url, "token", "What is the policy?", secrets={"key": "kiwi-2048"}, retriever=Broken()
+        )
+    assert crash.value.__suppress_context__
 
 
 async def test_a_secret_is_sent_and_hidden_when_it_comes_back(converse):

@@ -1,6 +1,7 @@
 """The session loop: find the system, let a decider work, and remember what was observed."""
 
 import asyncio
+import traceback
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NoReturn, Self
@@ -11,7 +12,7 @@ from remit.agent.deciding import Decider
 from remit.agent.desk import Desk
 from remit.agent.placing import choose
 from remit.agent.planner import Planner
-from remit.agent.ports import Answer, Denial, Failed, GaveUp, Host, Memory, Options, Person, Question, Stopped
+from remit.agent.ports import Answer, Denial, Failed, GaveUp, Host, Memory, Options, Person, Question
 from remit.agent.surface import Surface
 from remit.agent.turn import SessionTurn
 from remit.capabilities.intents import Intents
@@ -61,6 +62,10 @@ class Session:
         except (Failed, Failure, Refused) as error:
             kind = type(error) if isinstance(error, Failed) else Failed
             raise kind(self._desk.redactor.text(str(error))) from None
+        except Exception:
+            if self._desk.redactor.finds(report := traceback.format_exc()):
+                raise RuntimeError(self._desk.redactor.text(report)) from None  # a crash is logged, with its message
+            raise
         finally:
             work.cancel()
             watch.cancel()
@@ -71,20 +76,15 @@ class Session:
         """Ends a step that is taking long, such as a model's reply, as soon as the session must stop."""
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
-            await self._checkpoint(self._surface.assembly.system)
+            await self._desk.checkpoint(self._surface.assembly.system)
             self._desk.budget.check_time()
-
-    async def _checkpoint(self, system: str | None) -> None:
-        await self._desk.checkpoint()
-        if system in self._desk.halts.systems:
-            raise Stopped(_("An approver has stopped {key}.").format(key=system))
 
     async def _work(self, task: str, url: str | None) -> Answer:
         await self._desk.checkpoint()
         if url:
             await self._surface.open(url)
         await self._find_system(task)
-        await self._checkpoint(self._surface.assembly.system)
+        await self._desk.checkpoint(self._surface.assembly.system)
         turn = SessionTurn(task, self._desk, self._surface, self._calls, self._retriever, self._intents)
         for decider in self._deciders():
             if answer := await decider.decide(turn):

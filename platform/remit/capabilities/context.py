@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from remit.capabilities.outcome import ErrorCode, Failure
 from remit.language import gettext as _
 from remit.policy.schema import Controller
+from remit.request_id import request_id
 
 MASK = "***"
 
@@ -21,7 +22,7 @@ def request_layer(user: str, roles: Collection[str], system: str | None) -> dict
         "user_id": user,
         "roles": sorted(roles),
         "system": system,
-        "request_id": uuid4().hex,
+        "request_id": request_id.get() or uuid4().hex,
         "today": date.today().isoformat(),
     }
 

@@ -89,9 +89,16 @@ async def _headers(spec: HttpCall, values: Mapping[str, Any], env: Environment) 
 
 
 async def _follow(request: httpx.Request, env: Environment, uses_cookies: bool) -> httpx.Response:
+    writes = request.method not in _SAFE_METHODS
     async with httpx.AsyncClient(verify=_tls(), timeout=None, trust_env=False) as client:
-        for _hop in range(MAX_REDIRECTS + 1):
-            response = await _exchange(client, request, env, uses_cookies)
+        for hop in range(MAX_REDIRECTS + 1):
+            try:
+                response = await _exchange(client, request, env, uses_cookies)
+            except Failure as failure:
+                if hop and writes and failure.code is ErrorCode.PERMISSION_DENIED:
+                    warning = _("The change may have been made: check before trying again.")
+                    raise Failure(failure.code, f"{failure.message} {warning}") from None
+                raise
             if not response.has_redirect_location:
                 return response
             request = _redirected(request, response)
