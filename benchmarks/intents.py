@@ -2,6 +2,7 @@
 
 Reads each set under $REMIT_TEST_DATA/tools, and the small model-labelled one in benchmarks/data/office, whose
 off-topic requests are hard ones: questions for the manual, and actions that no controller offers.
+In benchmarks/data/other-language, also model-labelled, no request is in the language of its controller.
 Only a set's first row pays for embedding its requests; the others time the classifier alone.
 """
 
@@ -17,6 +18,7 @@ from remit.policy.compiled import Policy
 from remit.policy.validation import validate
 
 OFFICE = Path(__file__).parent / "data" / "office"
+OTHER_LANGUAGE = OFFICE.with_name("other-language")
 TARGETS = {"clinc150": 0.91, "crosswoz-zh": 0.95}
 ROLES = frozenset(["staff"])
 
@@ -85,6 +87,23 @@ def measure(encoder, folder, examples=None, one_system=False):
     )
 
 
+def measure_turns(encoder, folder, examples=None):
+    """Shares of requests: made in the next system and led home; made at home and led away; off-topic and led away."""
+    policy, intents = policy_of(read(folder / "tools.jsonl"), examples), Intents(encoder)
+    systems = list(policy.systems)
+    home, away, off_topic = [], [], []
+
+    def turn(system, query):
+        return intents.choose_system(policy, policy.assembly_of(system, ROLES), query["text"])
+
+    for query in read(folder / "queries.jsonl"):
+        own = query["system"] or systems[0]
+        if query["expected"]:
+            home.append(turn(systems[systems.index(own) - 1], query) == own)
+        (away if query["expected"] else off_topic).append(turn(own, query) is not None)
+    return tuple(map(statistics.mean, (home, away, off_topic)))
+
+
 def report(encoder):
     outside = os.environ.get("REMIT_TEST_DATA")
     folders = sorted(Path(outside, "tools").glob("*/")) if outside else []
@@ -100,6 +119,10 @@ def report(encoder):
             assert result.first >= TARGETS[folder.name]
             assert result.top_five >= 0.99
             assert result.off_topic <= 0.05
+    print(f"{OTHER_LANGUAGE.name + ', no examples':36}{measure(encoder, OTHER_LANGUAGE)}")
+    print(f"\n{'Turning to another system':36}  led home  led away off-topic")
+    for folder in [*folders, OFFICE]:
+        print(f"{folder.name + ', two examples':36}" + "".join(f"{x:10.1%}" for x in measure_turns(encoder, folder, 2)))
 
 
 if __name__ == "__main__":

@@ -40,6 +40,9 @@ LEAVE = offer(
     start_date={"type": "string", "format": "date"},
 )
 ISSUES = offer("Lists issues.", state={"enum": ["open", "closed"]}, q=TEXT, labels=TEXT, page=WHOLE, limit=WHOLE)
+PERSON = offer("Creates a contact.", required=["name", "phone"], name=TEXT, phone=TEXT)
+MOVE = offer("Moves stock.", required=["from_site", "to_site"], from_site=TEXT, to_site=TEXT)
+REPORT = offer("Creates a ticket.", required=["title"], title=TEXT)
 
 
 def read(controller, request):
@@ -80,6 +83,15 @@ def test_a_search_word_is_what_is_left_of_the_request(request_text, keyword):
         (PRICE, "把订单ＳＯ-１００２的价格改成1.2万", {"order": "SO-1002", "price": 12000}),
         (PRICE, "Set the price of order 77 to $1,299.50.", {"order": "77", "price": 1299.5}),
         (PRICE, "Reprice SO-7 at 90", {"order": "SO-7", "price": 90}),
+        (PRICE, "Change the price of SO-7 from 100 to 80", {"order": "SO-7", "price": 80}),
+        (PRICE, "把SO-9的价格从100元改成80元", {"order": "SO-9", "price": 80}),
+        (TICKET, "Show ticket 2024-0912-01", {"ticket_id": "2024-0912-01"}),
+        (PERSON, "新建联系人张伟，电话13800002222", {"name": "张伟", "phone": "13800002222"}),
+        (PERSON, "Add Jane Doe with phone 555-0134", {"name": "Jane Doe", "phone": "555-0134"}),
+        (MOVE, "Move stock from Berlin to Paris", {"from_site": "Berlin", "to_site": "Paris"}),
+        (REPORT, "你好，新建一个工单，VPN 连不上", {"title": "VPN 连不上"}),
+        (REPORT, "Create a ticket about the broken printer", {"title": "the broken printer"}),
+        (REPORT, "Create a ticket for me, please", {}),
         (STOCK, "在 ERP 里查一下库存低于 10 的 SKU", {"below": 10}),
         (STOCK, "查一下库存低于十五的商品", {"below": 15}),
         (STOCK, "Which products have fewer than five in stock?", {"below": 5}),

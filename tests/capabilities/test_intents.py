@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from benchmarks.intents import OFFICE, ROLES, TARGETS, measure, policy_of, read
+from benchmarks.intents import OFFICE, OTHER_LANGUAGE, ROLES, TARGETS, measure, policy_of, read
+from remit.capabilities.glossary import gloss
 from remit.capabilities.intents import Intents, classifier, ranking
 from tests.capabilities.shop import shop
 
@@ -19,6 +22,18 @@ def test_an_office_is_served_well_with_two_examples_and_passably_with_none(encod
     assert with_examples.direct >= 0.85
     assert with_examples.off_topic <= 0.05
     assert without.first >= 0.7
+
+
+def test_a_request_finds_a_controller_that_is_described_in_the_other_language(encoder):
+    result = measure(encoder, OTHER_LANGUAGE)
+    assert result.first >= 0.85
+    assert result.direct >= 0.7
+    assert result.off_topic <= 0.15
+
+
+def test_the_glossary_takes_the_longest_entry_and_passes_over_unknown_words():
+    assert gloss("Exchange rates of Peru") == "汇率"
+    assert gloss("秘鲁的会议室") == "room"
 
 
 @pytest.mark.slow
@@ -80,6 +95,16 @@ def test_a_request_turns_to_another_system_only_when_it_is_plainly_for_it(intent
     policy = policy_of(TOOLS, None)
     assert intents.choose_system(policy, policy.assembly_of("crm", ROLES), request_text) == system
     assert intents.choose_system(policy, policy.assembly_of("crm", frozenset(["guest"])), request_text) is None
+
+
+def test_a_request_that_is_only_a_controllers_wording_and_a_name_turns_to_it(intents):
+    parameters = {"properties": {"keyword": {"type": "string"}}, "required": ["keyword"]}
+    controllers = {"find": {"description": "Finds contacts by name, phone or company.", "parameters": parameters}}
+    controllers["find"] |= {"http": {"path": "/a"}, "patterns": []}
+    policy = shop("https://shop.test", json.dumps(controllers), others={"hr": {"roles": ["staff"]}})
+    elsewhere = policy.assembly_of("hr", ROLES)
+    assert intents.choose_system(policy, elsewhere, "now get me Bob Lee's phone number") == "shop"
+    assert intents.choose_system(policy, elsewhere, "now bake Bob Lee a cake") is None
 
 
 def test_a_very_large_set_is_ranked_on_its_nearest_texts(intents, monkeypatch):

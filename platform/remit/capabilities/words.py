@@ -16,6 +16,10 @@ def is_cjk(text: str) -> bool:
     return bool(re.search(f"[{CJK}]", text))
 
 
+def stem(word: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})(?:ies|ing|ed|es|[esy])$", "", word.lower())
+
+
 def words(text: str) -> list[str]:
     """Words, and single Chinese characters."""
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())

@@ -1,20 +1,23 @@
 """Fills arguments from a request by rules: patterns, then the form of values, then what is left over."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
 from remit.capabilities.arguments import finders
-from remit.capabilities.arguments.phrases import subjects, wording_of
+from remit.capabilities.arguments.phrases import split, subjects, wording_of
 from remit.capabilities.arguments.reading import TAKEN, Found, Reading, whole
 from remit.capabilities.arguments.slots import Slot
 from remit.capabilities.contract import properties, required
+from remit.capabilities.glossary import gloss
 from remit.capabilities.templates import placeholders
 from remit.policy.schema import Controller, Offer
 
 FEW = 3  # with up to this many parameters, even an optional one is expected to be in the request
+_LEAD_IN = re.compile(rf"(?:,|\b(?:about|for|that)\b)\s*([^{TAKEN}]+?)[\s。]*$", re.IGNORECASE)
 _YES = {"true", "yes", "y", "是", "是的", "对", "要"}
 _NO = {"false", "no", "n", "否", "不是", "不", "不要"}
 
@@ -68,7 +71,8 @@ class _Filling:
         self.slots, self.reading, self._today = slots_of(offer), reading, today
         self.arguments: dict[str, Any] = {}
         titles = [slot.schema.get("title", slot.phrase) for slot in self.slots.values()]
-        self._wording = wording_of((offer.description, *system_names, *titles), tuple(offer.examples))
+        own = (offer.description, *titles)
+        self._wording = wording_of((*own, *map(gloss, own), *system_names), tuple(offer.examples))
 
     def finish(self) -> Extraction:
         for slot in self._open():
@@ -84,6 +88,7 @@ class _Filling:
                 self._pick(slot, finders.ids(self.reading))
         self._numbers()
         self._leftover()
+        self._topic()
         missing = [slot.name for slot in self._open() if slot.required and "default" not in slot.schema]
         understood = not subjects(self.reading.text, self._wording[1])
         unread = not understood and any(not slot.pages for slot in self._open())
@@ -133,16 +138,30 @@ class _Filling:
                 return self._fill(slot, found)
         return None
 
+    def _topic(self) -> None:
+        """The last value needed, if it is free text, may follow a comma or "about" with no name of its own."""
+        wanting = [slot for slot in self._open() if slot.required]
+        if len(wanting) != 1 or wanting[0].kind != "prose":
+            return
+        wording, text = self._wording[1], self.reading.text
+        named = next((word.end for word in split(text) if word.stem in wording and not word.filler), len(text))
+        lead = _LEAD_IN.search(text, named)
+        if lead and subjects(lead[1], wording):
+            self._fill(wanting[0], Found(self.reading.original[slice(*lead.span(1))], *lead.span()))
+
     def _numbers(self) -> None:
         """Days and times are no amounts. Numbers beside a name go first, and the rest in order."""
         if not (wanting := [slot for slot in self._open("number", "id") if "pattern" not in slot.item]):
             return
         for found in finders.moments(self.reading, self._today):
             self.reading.take(found)
+        amounts = [slot for slot in wanting if slot.kind == "number" and not slot.pages]
+        if sum(not slot.refers for slot in amounts) == 1:
+            for found in finders.former_amounts(self.reading):
+                self.reading.take(found)
         for slot in wanting:
             if beside := self.reading.beside(self._figures(slot), slot.cues):
                 self._fill(slot, beside)
-        amounts = [slot for slot in wanting if slot.kind == "number" and not slot.pages]
         for slot in wanting:
             if slot.name not in self.arguments:
                 self._pick(slot, self._figures(slot), sure=amounts == [slot] and len(self.slots) <= 2 * FEW)

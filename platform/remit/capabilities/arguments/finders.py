@@ -13,6 +13,10 @@ _START = "(?<![A-Za-z0-9_-])"
 _ID = rf"{_START}[A-Za-z]+(?:[-_][A-Za-z]+)*[-_]?\d[A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*"
 _EMAIL = r"[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
 _TOKEN = r"[A-Za-z0-9]+(?:[-_./:@][A-Za-z0-9]+)*"
+_FROM = re.compile(r"(?:\bfrom|[从由])\s*[$¥€£]?\s*$", re.IGNORECASE)
+_TO = re.compile(
+    r"\s*(?:[a-z]+ ){0,2}to\s*[$¥€£]?\d|\s*\w?\s*(?:改|调整?|降低?|涨|提高|增加|减少|变)[成为到至]", re.IGNORECASE
+)
 QUOTED = r"\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|《([^》]+)》|‘([^’]+)’|(?<!\w)'([^']+)'(?!\w)"
 
 
@@ -48,7 +52,17 @@ def moments(reading: Reading, today: date) -> list[Found]:
 
 
 def plain_ids(reading: Reading) -> list[Found]:
-    return list(reading.find(rf"{_START}(?<!\d[.,])\d+(?![.,]\d){_EDGE}"))
+    """References that start with a digit: 1001, 2024-0912-01, 12AB34."""
+    return list(reading.find(rf"{_START}(?<!\d[.,])\d+(?:-\d+|[A-Za-z]+\d+)*(?![.,]\d){_EDGE}"))
+
+
+def former_amounts(reading: Reading) -> list[Found]:
+    """The 100 of "from 100 to 80"."""
+    return [
+        found
+        for found in numbers(reading.text)
+        if _FROM.search(reading.text, 0, found.start) and _TO.match(reading.text, found.end)
+    ]
 
 
 def _choices(slot: Slot, reading: Reading) -> list[Found]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from remit.capabilities.arguments.reading import Found, narrow
-from remit.capabilities.words import CJK
+from remit.capabilities.words import CJK, stem
 
 # Cut out before segmenting, which would otherwise join them to a name: 查/一下张/三.
 _COMMANDS = re.compile(r"一下|[查找看搜]一[查找看搜]|(?<=[查找看搜询])下|^[查找搜](?![询找看查索搜到])|请问|帮我")
@@ -23,10 +23,6 @@ class Word(NamedTuple):
     end: int
     proper: bool
     filler: bool
-
-
-def stem(word: str) -> str:
-    return re.sub(r"(?<=[a-z]{3})(?:ies|ing|ed|es|[esy])$", "", word.lower())
 
 
 @cache

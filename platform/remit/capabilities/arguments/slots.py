@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from remit.capabilities.arguments.phrases import split
+from remit.capabilities.glossary import gloss
+from remit.capabilities.words import is_cjk
 
 _KINDS = {
     "date": r"(?:^| )(?:date|day|deadline|due)$|日期",
@@ -28,6 +30,8 @@ _ALSO_CALLED = {
     "people": ("人",),
     "start": ("从", "from"),
     "end": ("到", "至", "to", "until"),
+    "from": ("从", "from"),
+    "to": ("到", "给", "to"),
 }
 _SEARCHING = re.compile(r"^q$|keyword|query|search|term|name")
 _PAGING = re.compile(r"page|limit|offset|per page|page size")
@@ -86,6 +90,11 @@ class Slot:
         return named
 
     @property
+    def refers(self) -> bool:
+        """Whether it is named like a reference, even if it is typed as a number."""
+        return bool(re.search(_KINDS["id"], self.phrase))
+
+    @property
     def pages(self) -> bool:
         return bool(_PAGING.fullmatch(self.phrase))
 
@@ -99,7 +108,8 @@ class Slot:
         wording = f"{title}, {description if len(description) <= 30 else ''}"
         words = [wording[word.start : word.end] for word in split(wording) if not word.filler]
         others = [other for word in self.phrase.split() for other in _ALSO_CALLED.get(word, ())]
-        return [cue for cue in dict.fromkeys([self.name, self.phrase, title, *others, *words]) if cue]
+        chinese = filter(is_cjk, gloss(self.phrase).split()) if " " not in self.phrase else ()
+        return [cue for cue in dict.fromkeys([self.name, self.phrase, title, *others, *words, *chinese]) if cue]
 
     def typed(self, value: Any) -> Any:
         if self.type == "string" and self.kind != "choice":

@@ -103,15 +103,18 @@ class Intents:
         return self._clearest_of(policy, assembly, others, request)
 
     def _clearest_of(self, policy: Policy, here: Assembly, others: list[str], request: str) -> str | None:
-        confidence = {}
+        confidence, spelled_out = {}, set()
         for system in others:
             there = policy.at_home(system, here.roles)
             key = self._match(there, request, policy)
             if key and key not in there.withheld:
                 confidence[system] = dict(self.rank(there, request))[key]
+                if _is_spelled_out(offers_of(there)[key], request):
+                    spelled_out.add(system)
         rivals = [*confidence.values(), *(best.confidence for best in self.rank(here, request)[:1])]
         best = max(confidence, key=confidence.__getitem__, default=None)
-        return best if best and confidence[best] >= max([CLEAR, *sorted(rivals)[:-1]]) + LEAD else None
+        least = LIKELY if best in spelled_out else CLEAR
+        return best if best and confidence[best] >= max([least, *sorted(rivals)[:-1]]) + LEAD else None
 
     def _match(self, assembly: Assembly, request: str, policy: Policy | None) -> str | None:
         ranker = self._ranker(assembly, policy if assembly.withheld else None)

@@ -11,9 +11,10 @@ import numpy as np
 from cachetools import LRUCache
 
 from remit.capabilities.contract import properties
+from remit.capabilities.glossary import gloss
 from remit.capabilities.intents.classifier import Classifier, background
 from remit.capabilities.terms import TermIndex
-from remit.capabilities.words import purpose
+from remit.capabilities.words import is_cjk, purpose
 from remit.knowledge.ports import Encoder, Vectors
 from remit.policy.schema import Offer
 from remit.policy.schema.base import compile_regex
@@ -44,6 +45,12 @@ def texts_of(key: str, offer: Offer) -> tuple[str, ...]:
     return tuple(text[:MAX_REQUEST] for text in texts if text.strip()) or (key,)
 
 
+def glosses_of(offer: Offer, chinese: bool) -> tuple[str, ...]:
+    """Stands in for a description in the request's language, when its own is in the other."""
+    description = purpose(offer.description)[:MAX_REQUEST]
+    return (gloss(description),) if is_cjk(description) != chinese and gloss(description) else ()
+
+
 def matched_pattern(offer: Offer, request: str) -> Any:
     return next(filter(None, (regex(pattern).search(request) for pattern in offer.patterns)), None)
 
@@ -52,13 +59,14 @@ class Ranker:
     def __init__(self, offers: Mapping[str, Offer]) -> None:
         self.offers = offers
         self._groups = tuple(texts_of(key, offer) for key, offer in offers.items())
+        self._glossed: dict[bool, tuple[tuple[str, ...], ...]] = {}
         self._patterned = [key for key, offer in offers.items() if offer.patterns]
 
     def rank(self, request: str, encoder: Encoder) -> list[Candidate]:
         request = request.strip()[:MAX_REQUEST]
         if not (self.offers and request):
             return []
-        scores = self._classifier(encoder).scores(request, _embed(encoder, [request])[0])
+        scores = self._classifier(encoder, is_cjk(request)).scores(request, _embed(encoder, [request])[0])
         bar = _bar(len(self._groups[int(np.argmax(scores))]), len(scores))
         confidence = {key: _confidence(score, bar) for key, score in zip(self.offers, scores, strict=True)}
         for key in self._patterned:
@@ -75,13 +83,17 @@ class Ranker:
     def _parameters(self) -> TermIndex:
         return TermIndex([_parameter_wording(offer) for offer in self.offers.values()])
 
-    def _classifier(self, encoder: Encoder) -> Classifier:
-        content = (encoder.name, self._groups)
+    def _classifier(self, encoder: Encoder, chinese: bool) -> Classifier:
+        if chinese not in self._glossed:
+            pairs = zip(self._groups, self.offers.values(), strict=True)
+            self._glossed[chinese] = tuple(texts + glosses_of(offer, chinese) for texts, offer in pairs)
+        groups = self._glossed[chinese]
+        content = (encoder.name, groups)
         with _lock:
             classifier = _classifiers.get(content)
         if classifier is None:
-            texts = [*(text for group in self._groups for text in group), *background()]
-            classifier = Classifier(self._groups, _embed(encoder, texts))
+            texts = [*(text for group in groups for text in group), *background()]
+            classifier = Classifier(groups, _embed(encoder, texts))
             with _lock:
                 _classifiers[content] = classifier
         return classifier

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from remit.capabilities.glossary import gloss
 from remit.capabilities.intents.ranking import texts_of
 from remit.capabilities.terms import TermIndex
 from remit.policy.compiled import Policy
@@ -36,7 +37,7 @@ def likeliest(policy: Policy, keys: Sequence[str], request: str) -> list[str]:
         return list(keys)
     if policy not in _indexes:
         _indexes[policy] = TermIndex([_all_wording(policy, system) for system in policy.systems.values()])
-    likeness = dict(zip(policy.systems, _indexes[policy].similarities(request), strict=True))
+    likeness = dict(zip(policy.systems, _indexes[policy].similarities(f"{request}\n{gloss(request)}"), strict=True))
     return sorted(keys, key=lambda key: -likeness[key])[:MOST_COMPARED]
 
 
