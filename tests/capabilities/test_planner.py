@@ -50,7 +50,10 @@ controllers:
     answer: "{count} free:"
     http: {path: /rooms}
 """
-MANUAL = Shelf(Passage("kb_crm", "pricing.md", "A manager approves discounts over 10%.", 1, "Discounts"))
+MANUAL = Shelf(
+    Passage("kb_crm", "pricing.md", "A manager approves discounts over 10%.", 1, "Discounts"),
+    Passage("kb_crm", "office.md", "The office opens at eight.", 0.1),
+)
 
 
 @pytest.fixture
@@ -114,7 +117,7 @@ async def test_a_request_for_a_withheld_controller_is_refused_plainly_and_counte
 async def test_a_question_on_a_controllers_subject_is_answered_from_the_manual(say):
     answer, host = await say("Who must approve a change to the price of an order?", roles=["boss"])
     assert "[1] pricing.md › Discounts\nA manager approves" in answer.text
-    assert (answer.passages, calls(host), host.started_a_browser) == (MANUAL.passages, [], False)
+    assert (answer.passages, calls(host), host.started_a_browser) == (MANUAL.passages[:1], [], False)
 
 
 @pytest.mark.parametrize("task", ["Delete the contact at Birch", "Export the contact list"])
@@ -139,6 +142,18 @@ async def test_a_model_is_asked_only_for_what_the_rules_cannot_fill(say, crm, mo
     model_server.script(reply)
     await say("Change the price of order SO-7 to half a hundred", model=model_server, roles=["boss"], replies=[True])
     assert crm.sent("POST", "/price") == [{"order": "SO-7", "price": 50}]
+
+
+@pytest.mark.browser
+async def test_actions_given_instead_of_arguments_meet_the_gate_unless_they_guess_at_the_page(say, model_server):
+    request = "Change the price of order SO-7"
+    model_server.script(call("oa_rooms"), done("Refused."))
+    answer, host = await say(request, model=model_server, roles=["boss"])
+    assert (answer.text, [denial.target for denial in host.denials]) == ("Refused.", ["oa_rooms"])
+
+    model_server.script(call("click", index=1), done("Asked again."))
+    answer, host = await say(request, model=model_server, roles=["boss"])
+    assert (answer.text, host.steps_of("browser")) == ("Asked again.", [])
 
 
 @pytest.mark.browser

@@ -26,6 +26,10 @@ class Turn(Protocol):
     @property
     def memory(self) -> Memory: ...
 
+    @property
+    def early_replies(self) -> list[dict[str, Any]]:
+        """Actions that a model gave when it was asked for arguments. They stand as its next reply."""
+
     async def browser(self) -> "Browser":
         """The session's guarded Chromium, started on first use, on the current page."""
 

@@ -61,9 +61,12 @@ async def _from_model(
     system = _INSTRUCTIONS.format(description=offer.description, parameters=parameters, today=f"{date.today():%A %F}")
     user = "".join(f"Earlier request: {request}\n" for request in reversed(earlier)) + f"Request: {turn.task}"
     try:
-        given = _arguments_in(await ask_model(turn, model, system=system, user=user, schema=schema, tries=1), key)
+        reply = await ask_model(turn, model, system=system, user=user, schema=schema, tries=1)
     except BadReply:
         return None
+    given = _arguments_in(reply, key)
+    if given is None and _acts_without_the_page(reply):
+        turn.early_replies.append(reply)
     return None if given is None else {k: v for k, v in given.items() if k in properties(offer) and v is not None}
 
 
@@ -75,6 +78,15 @@ def _arguments_in(reply: dict[str, Any], key: str | None) -> dict[str, Any] | No
         case {"action": [dict() as action]} if isinstance(action.get(key), dict):
             return dict(action[key])
     return None
+
+
+def _acts_without_the_page(reply: dict[str, Any]) -> bool:
+    """The model has not seen the page, so an element's index could only be a guess."""
+    actions = reply.get("action")
+    if not isinstance(actions, list) or not all(isinstance(action, dict) for action in actions):
+        return False
+    values = [given for action in actions for given in action.values() if isinstance(given, dict)]
+    return bool(values) and not any("index" in given for given in values)
 
 
 async def _from_person(turn: Turn, slot: Slot) -> Any:

@@ -30,6 +30,7 @@ class SessionTurn:
     calls: Calls
     retriever: Retriever
     intents: Intents
+    early_replies: list[dict[str, Any]] = field(default_factory=list)
     _found: dict[tuple[tuple[str, ...], str], list[Passage]] = field(default_factory=dict)
 
     @property

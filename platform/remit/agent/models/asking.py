@@ -29,6 +29,8 @@ async def connect(turn: Turn, spec: Model) -> Connection:
 
 async def consult(turn: Turn, connection: Connection, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
     """One prompt, and one decide step in the trace. `read` raises BadReply for an answer of the wrong form."""
+    if turn.early_replies:
+        return read(turn.early_replies.pop())
     schema = _redacted(prompt.schema, turn.redact)
     prompt = replace(prompt, system=turn.redact(prompt.system), user=turn.redact(prompt.user), schema=schema)
     step = Step("decide", action=connection.spec.model, input={"system": prompt.system, "user": prompt.user})
