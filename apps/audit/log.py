@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from apps.audit.actor import Actor
-from apps.audit.models import Entry
+from apps.audit.models import Entry, Head
 
 _CHAIN_LOCK = 0x72656D6974
 
@@ -18,17 +18,28 @@ def record(action: str, *, actor: Actor, subject: str, reason: str = "", **detai
     if connection.vendor == "postgresql":  # SQLite's write transaction is already exclusive
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CHAIN_LOCK])
-    number, previous = Entry.objects.values_list("number", "seal").first() or (0, "")
+    number, previous = _end()
     entry = Entry(
         number=number + 1,
         at=timezone.now(),
-        actor=actor.name,
+        actor=storable(actor.name)[:200],
         action=action,
-        subject=subject.replace("\0", "")[:300],
-        reason=reason.replace("\0", ""),
-        details=json.dumps(details, ensure_ascii=False, sort_keys=True, default=str),
+        subject=storable(subject)[:300],
+        reason=storable(reason),
+        details=storable(json.dumps(details, ensure_ascii=False, sort_keys=True, default=str)),
         previous=previous,
     )
     entry.seal = entry.compute_seal()
     entry.save(force_insert=True)
+    Head(pk=1, number=entry.number, seal=entry.seal).save()
     return entry
+
+
+def storable(text: str) -> str:
+    """Without what a database refuses: NUL, and half of a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def _end() -> tuple[int, str]:
+    """After a cut, the log goes on from the head, so that the gap stays to be seen."""
+    return max(table.objects.values_list("number", "seal").first() or (0, "") for table in (Head, Entry))

@@ -3,6 +3,8 @@ from django.utils.translation import gettext_lazy as _
 
 from remit.policy.schema import digest
 
+FLAGGED = ("change.overridden", "account.self_granted")  # where one person stood in for two
+
 
 class Entry(models.Model):
     """One line of the log. Names are copied in, so that it outlives what they name."""
@@ -30,3 +32,17 @@ class Entry(models.Model):
         return digest(
             [self.previous, self.number, at, self.actor, self.action, self.subject, self.reason, self.details]
         )
+
+    @property
+    def flagged(self) -> bool:
+        return self.action in FLAGGED
+
+
+class Head(models.Model):
+    """The one row that says where the log ends. Without it, a log that lost its last entries would still add up."""
+
+    number = models.PositiveBigIntegerField()
+    seal = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.number}:{self.seal}"

@@ -1,0 +1,97 @@
+"""The log's pages. Nobody can add, change or delete an entry."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
+from django.urls import URLPattern, re_path
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from unfold.contrib.filters.admin import DropdownFilter, RangeDateTimeFilter, TextFilter
+from unfold.decorators import display
+
+from apps.audit import reading
+from apps.audit.admin_base import DutyAdmin
+from apps.audit.models import Entry
+
+_KINDS = {
+    "flagged": _("Flagged: overrides and grants to oneself"),
+    "revision.made": _("Configuration changes"),
+    "knowledge": _("Document changes"),
+    "change": _("Reviews and overrides"),
+    "revision.released": _("Releases"),
+    "release.rolled_back": _("Rollbacks"),
+    "account": _("Accounts, grants and sign-ins"),
+    "token": _("API tokens"),
+    "secret": _("Secrets"),
+    "login": _("Saved logins"),
+    "approval": _("Approvals in sessions"),
+    "call.denied": _("Denied calls"),
+    "request.denied": _("Denied requests"),
+    "write": _("Writes"),
+    "halt": _("Kill switches"),
+}
+
+
+class ByKind(DropdownFilter):
+    title, parameter_name = _("kind"), "kind"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return list(_KINDS.items())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
+        kind = self.value() or ""
+        return queryset & (reading.find(flagged=True) if kind == "flagged" else reading.find(action=kind))
+
+
+class ByActor(TextFilter):
+    title, parameter_name = _("actor"), "actor"
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
+        wanted: dict[str, Any] = {self.parameter_name: (self.value() or "").strip()}
+        return queryset & reading.find(**wanted)
+
+
+class BySubject(ByActor):
+    title, parameter_name = _("subject"), "subject"
+
+
+@admin.register(Entry)
+class EntryAdmin(DutyAdmin):
+    list_display = ["number", "at", "actor", "marked_action", "subject", "short_reason"]
+    list_display_links = ["number", "at"]
+    list_filter = [ByKind, ByActor, BySubject, ("at", RangeDateTimeFilter)]
+    list_filter_submit = True
+    list_per_page = 50
+    list_before_template = "audit/tools.html"
+    search_fields = reading.SEARCHED
+    fields = reading.COLUMNS
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.export)
+        return [re_path(r"^export\.(csv|json)$", view, name="audit_entry_export"), *super().get_urls()]
+
+    def export(self, request: HttpRequest, kind: str) -> HttpResponseBase:
+        """Everything that the list's search and filters find."""
+        try:
+            return reading.download(self.get_changelist_instance(request).queryset, kind)
+        except IncorrectLookupParameters:
+            return redirect("admin:audit_entry_changelist")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Entry], search_term: str
+    ) -> tuple[QuerySet[Entry], bool]:
+        return queryset & reading.find(search=search_term), False
+
+    @display(description=_("action"), label={True: "danger"})
+    def marked_action(self, entry: Entry) -> tuple[bool, str]:
+        return entry.flagged, f"⚑ {entry.action}" if entry.flagged else entry.action
+
+    @display(description=_("reason"))
+    def short_reason(self, entry: Entry) -> str:
+        return Truncator(entry.reason).chars(100)
