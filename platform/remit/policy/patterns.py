@@ -107,4 +107,6 @@ def _globs(globs: tuple[str, ...]) -> Matcher:
 @lru_cache(maxsize=16384)
 def _path_glob(path: str) -> Matcher:
     segments = path.split("/")[1:]
-    return _any_of(["".join("(?:/[^/]*)*" if part == "**" else "/" + _wild(part, "[^/]*") for part in segments)])
+    matches = _any_of(["".join("(?:/[^/]*)*" if part == "**" else "/" + _wild(part, "[^/]*") for part in segments)])
+    prefix = path.partition("*")[0].rstrip("/")  # it rules out most patterns, far more quickly
+    return lambda text: text.startswith(prefix) and matches(text)
