@@ -17,7 +17,8 @@ from remit.agent.browser.process import Chromium
 from remit.policy import urls
 from remit.policy.request import Request
 
-Reader, Writer = asyncio.StreamReader, asyncio.StreamWriter
+Reader = asyncio.StreamReader
+Writer = asyncio.StreamWriter
 _GRANTED, _REFUSED = b"\5\0\0\1\0\0\0\0\0\0", b"\5\2\0\1\0\0\0\0\0\0"
 _CONNECT_SECONDS = 15
 
