@@ -9,7 +9,8 @@ if ! command -v uv >/dev/null; then
     exit 1
   }
 fi
-uv sync --frozen --compile-bytecode
+uv sync --frozen
+.venv/bin/python -m compileall -q platform apps
 
 .venv/bin/python -c "import os, remit.agent.browser.process as p; p.find(os.getenv('REMIT_CHROMIUM'))" 2>/dev/null && exit 0
 
