@@ -45,8 +45,8 @@ class Chromium:
         self.line, theirs = socket.socketpair()
         with theirs:
             self.process = subprocess.Popen(
-                ["/bin/sh", "-c", _SHELL, self.folder, executable, *arguments],
-                stdin=theirs,
+                ["/bin/sh", "-c", _SHELL, str(self.folder), executable, *arguments],
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=self._errors,
                 env=switches.environment(self.folder),
