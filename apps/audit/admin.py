@@ -88,9 +88,9 @@ class EntryAdmin(DutyAdmin):
     ) -> tuple[QuerySet[Entry], bool]:
         return queryset & reading.find(search=search_term), False
 
-    @display(description=_("action"), label={True: "danger"})
-    def marked_action(self, entry: Entry) -> tuple[bool, str]:
-        return entry.flagged, f"⚑ {entry.action}" if entry.flagged else entry.action
+    @display(description=_("action"), label={"flagged": "danger"})
+    def marked_action(self, entry: Entry) -> tuple[str, str]:
+        return ("flagged", f"⚑ {entry.action}") if entry.flagged else ("plain", entry.action)
 
     @display(description=_("reason"))
     def short_reason(self, entry: Entry) -> str:

@@ -1,0 +1,1 @@
+"""Every write: reviewing, releasing and undoing."""

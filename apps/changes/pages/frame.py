@@ -1,0 +1,30 @@
+"""The admin's frame around these pages, and what they read from a query string."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from apps.registry.models import Revision
+from remit.errors import Conflict, Forbidden, Refused
+
+
+def page(
+    request: HttpRequest, template: str, title: str, refusal: Refused | None = None, **context: Any
+) -> HttpResponse:
+    status = (
+        403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Conflict) else 400 if refusal else 200
+    )
+    frame = {**admin.site.each_context(request), "title": title, "content_title": title, "refusal": refusal}
+    return render(request, f"changes/{template}.html", frame | context, status=status)
+
+
+def number_in(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise Http404
+    return int(text)
+
+
+def revision_in(text: str) -> Revision:
+    return get_object_or_404(Revision, number=number_in(text))

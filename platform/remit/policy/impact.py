@@ -1,0 +1,105 @@
+"""What each role gains and loses between two policies."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from remit.policy.claims import claims_of
+from remit.policy.compiled import Policy
+from remit.policy.schema import EVERY, RequestPattern
+
+Kind = Literal["system", "controller", "workflow", "collection", "origin", "request"]
+
+
+class Grant(NamedTuple):
+    system: str
+    kind: Kind
+    name: str
+
+
+class Shift(NamedTuple):
+    """One grant, and the roles that gain or lose it. The role "*" is everyone."""
+
+    grant: Grant
+    gained: list[str]
+    lost: list[str]
+    through: tuple[str, ...] = ()  # for a controller that is not switched on, those that depend on it
+
+
+def shifts(old: Policy, new: Policy) -> list[Shift]:
+    """Gains first."""
+    roles = sorted({*old.config.roles, *new.config.roles})
+    found = []
+    for system in sorted(touched_systems(old, new)):
+        before, after = holders(old, system, roles), holders(new, system, roles)
+        for grant in sorted(before.keys() | after.keys()):
+            had, has = before.get(grant, set()), after.get(grant, set())
+            if had != has:
+                through = _dependents(new if has else old, grant)
+                found.append(Shift(grant, _beyond(has, had), _beyond(had, has), through))
+    return sorted(found, key=lambda shift: not shift.gained)
+
+
+def holders(policy: Policy, system: str, roles: Iterable[str]) -> dict[Grant, set[str]]:
+    """Which of these roles, each by itself, hold each grant of a system."""
+    found: dict[Grant, set[str]] = {}
+    for role in (EVERY, *roles):
+        for grant in grants(policy, system, frozenset({role} - {EVERY})):
+            found.setdefault(grant, set()).add(role)
+    return found
+
+
+def grants(policy: Policy, key: str, roles: frozenset[str]) -> Iterator[Grant]:
+    """All that someone with these roles may have in a system, on its least narrowed page."""
+    if not policy.may_use(key, roles):
+        return
+    system, assembly = policy.systems[key], policy.assembly_of(key, roles)
+    claims = [claim for controller in assembly.controllers.values() for claim in claims_of(controller, system)]
+    names: dict[Kind, Iterable[str | None]] = {
+        "system": [key],
+        "controller": assembly.controllers,
+        "workflow": assembly.workflows,
+        "collection": [*assembly.collections, system.fallback_kb],
+        "origin": [*policy.origins_of(key), *system.extra_origins, *(read.origin for read in system.reads)],
+        "request": [*map(_spell, (*system.reads, *claims)), *(f"WebSocket {path}" for path in system.websockets)],
+    }
+    yield from (Grant(key, kind, name) for kind, listed in names.items() for name in listed if name)
+
+
+def touched_systems(old: Policy, new: Policy) -> set[str]:
+    """The systems in which a grant may differ. The others need not be assembled."""
+    every = {*old.systems, *new.systems}
+    touched = {key for key in every if old.systems.get(key) != new.systems.get(key)}
+    for one, other in ((old, new), (new, old)):
+        for ours, theirs in ((one.controllers, other.controllers), (one.config.workflows, other.config.workflows)):
+            for key, offer in ours.items():
+                if offer is not theirs.get(key) and offer != theirs.get(key):
+                    touched.update(offer.allowed_business_systems)
+    touched |= _calling_into(old, touched) | _calling_into(new, touched)
+    return every if EVERY in touched else touched & every
+
+
+def _calling_into(policy: Policy, systems: set[str]) -> set[str]:
+    """The systems of the workflows that have a step in one of these."""
+    return {
+        home
+        for workflow in policy.config.workflows.values()
+        for home in workflow.allowed_business_systems
+        if any(policy.system_for_step(str(step.call), step.system, home) in systems for step in workflow.calls())
+        or (home == EVERY and systems)
+    }
+
+
+def _beyond(these: set[str], those: set[str]) -> list[str]:
+    return [EVERY] if EVERY in these - those else sorted(these - those)
+
+
+def _dependents(policy: Policy, grant: Grant) -> tuple[str, ...]:
+    if grant.kind != "controller" or grant.name in policy.systems[grant.system].controllers:
+        return ()
+    near = policy.controllers_naming(grant.system)
+    return tuple(key for key in near if grant.name in policy.controllers[key].depends_on)
+
+
+def _spell(pattern: RequestPattern) -> str:
+    fields = [f"{name}={'|'.join(values)}" for name, values in sorted(pattern.fields.items())]
+    return " ".join([pattern.method, f"{pattern.origin or ''}{pattern.path}", *fields])
