@@ -11,7 +11,6 @@ from django.urls import URLPattern, re_path
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from unfold.contrib.filters.admin import DropdownFilter, RangeDateTimeFilter, TextFilter
-from unfold.decorators import display
 
 from apps.audit import reading
 from apps.audit.admin_base import DutyAdmin
@@ -88,10 +87,10 @@ class EntryAdmin(DutyAdmin):
     ) -> tuple[QuerySet[Entry], bool]:
         return queryset & reading.find(search=search_term), False
 
-    @display(description=_("action"), label={"flagged": "danger"})
-    def marked_action(self, entry: Entry) -> tuple[str, str]:
-        return ("flagged", f"⚑ {entry.action}") if entry.flagged else ("plain", entry.action)
+    @admin.display(description=_("action"))
+    def marked_action(self, entry: Entry) -> str:
+        return f"⚑ {entry.action}" if entry.flagged else entry.action
 
-    @display(description=_("reason"))
+    @admin.display(description=_("reason"))
     def short_reason(self, entry: Entry) -> str:
         return Truncator(entry.reason).chars(100)

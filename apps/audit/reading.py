@@ -1,8 +1,7 @@
 """Finds entries, and writes them out as CSV or JSON."""
 
-import csv
-import io
 import json
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
@@ -10,9 +9,9 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 
-from apps.audit.cells import defused
 from apps.audit.log import storable
 from apps.audit.models import FLAGGED, Entry
+from remit.spreadsheets import as_csv
 
 COLUMNS = ("number", "at", "actor", "action", "subject", "reason", "details", "previous", "seal")
 SEARCHED = ("actor", "action", "subject", "reason", "details")
@@ -53,7 +52,7 @@ def as_row(entry: Entry) -> dict[str, Any]:
     return {name: getattr(entry, name) for name in COLUMNS} | {"at": entry.at.isoformat(timespec="microseconds")}
 
 
-def export(entries: QuerySet[Entry], kind: str) -> Iterator[str]:
+def export(entries: QuerySet[Entry], kind: str) -> Iterator[bytes]:
     rows = map(as_row, in_order(entries))
     return _as_csv(rows) if kind == "csv" else _as_json(rows)
 
@@ -63,20 +62,14 @@ def download(entries: QuerySet[Entry], kind: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(export(entries, kind), content_type=CONTENT_TYPES[kind], headers=headers)
 
 
-def _as_json(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
-    yield "["
+def _as_json(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    yield b"["
     for place, row in enumerate(rows):
-        yield ("," if place else "") + "\n" + json.dumps(row, ensure_ascii=False)
-    yield "\n]\n"
+        yield (b",\n" if place else b"\n") + json.dumps(row, ensure_ascii=False).encode()
+    yield b"\n]\n"
 
 
-def _as_csv(rows: Iterable[dict[str, Any]]) -> Iterator[str]:
-    yield "\ufeff" + _line(COLUMNS)  # without the mark, Excel misreads Chinese
+def _as_csv(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    yield as_csv([COLUMNS])
     for row in rows:
-        yield _line(row.values())
-
-
-def _line(cells: Iterable[Any]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerow(map(defused, cells))
-    return text.getvalue()
+        yield as_csv([row.values()]).removeprefix(BOM_UTF8)

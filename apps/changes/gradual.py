@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -53,6 +53,13 @@ class Comparison:
             return _("Controller failures rose from {old} to {new}.").format(**_both(old.failures, new.failures))
         return ""
 
+    def as_data(self) -> dict[str, Any]:
+        old, new = (
+            {"revision": revision, "effective_answers": answers._asdict(), "controller_failures": failures._asdict()}
+            for revision, answers, failures in self.sides
+        )
+        return {"share": self.release.share, "since": self.since, "old": old, "new": new}
+
 
 def compare() -> Comparison | None:
     """Both sides over the same period, so that an outage of a business system counts against neither."""
@@ -71,7 +78,7 @@ def watch() -> None:
         actions.lock()
         if gradual_release() == comparison.release:
             reason = _("Rolled back automatically. {why}").format(why=comparison.worsening)
-            roll_back(actor=REMIT, reason=reason, old=comparison.old._asdict(), new=comparison.new._asdict())
+            roll_back(actor=REMIT, reason=reason, rates=comparison.as_data())
 
 
 def sessions_holding() -> dict[int, int]:

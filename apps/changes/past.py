@@ -68,7 +68,7 @@ def table(policy: Policy, key: str, together: list[str] | None = None) -> Table:
     roles = [EVERY, *singled_out] if system.roles == [EVERY] else system.roles
     columns = {role: {role} - {EVERY} for role in roles} if together is None else {", ".join(together): set(together)}
     held = [set(impact.grants(policy, key, frozenset(column))) for column in columns.values()]
-    listed = {impact.Grant(key, "controller", name) for name in system.controllers}.union(*held)
+    listed = {impact.Grant(key, "controller", name) for name in policy.controllers_naming(key)}.union(*held)
     shown = sorted((grant for grant in listed if grant.kind in _SHOWN), key=lambda g: (_SHOWN.index(g.kind), g.name))
     return Table(key, list(columns), [Row(g.kind, g.name, [g in column for column in held]) for g in shown])
 

@@ -19,7 +19,13 @@ def standing() -> dict[str, Any]:
     """What the home page says about change control."""
     latest = serving.latest_release()
     undone = latest and Clearance.objects.filter(release=latest, kind=Clearance.Kind.ROLLBACK).exists()
-    return {"change": pending(), "gradual": gradual_release(), "rollback": undone and latest, "git": syncing.trouble()}
+    return {
+        "released": bool(latest),
+        "change": pending(),
+        "gradual": gradual_release(),
+        "rollback": undone and latest,
+        "git": syncing.trouble(),
+    }
 
 
 @register.inclusion_tag("changes/pager.html", takes_context=True)

@@ -57,7 +57,7 @@ def export(file: IO[bytes], kind: str | None, as_json: bool, **filters: Any) -> 
         raise Refused("With --json, name a file for the CSV.")
     kind = kind or ("json" if name.endswith(".json") or (as_json and to_screen) else "csv")
     entries = reading.find(**{k: make_aware(v) if isinstance(v, datetime) else v for k, v in filters.items()})
-    file.writelines(text.encode() for text in reading.export(entries, kind))
+    file.writelines(reading.export(entries, kind))
     if not to_screen:
         report(as_json, {"file": name, "format": kind}, f"Wrote {name}.")
 
