@@ -3,7 +3,6 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
 
 from asgiref.sync import sync_to_async
 from django.utils.translation import gettext as _
@@ -17,9 +16,6 @@ from remit.policy.compiled import Policy
 from remit.policy.schema import Model, Offer
 from remit.scoring import flat
 from remit.scoring.observation import TOP_PASSAGES, Observation, Source
-
-if TYPE_CHECKING:
-    from remit.agent.deciding import Turn
 
 
 async def beside_flat(
@@ -49,7 +45,7 @@ async def beside_flat(
 
 @dataclass
 class _Asking:
-    """As much of a `Turn` as `ask_model` uses."""
+    """One question to the model, with what it cost."""
 
     host: EvalHost
     ms: float = 0
@@ -61,7 +57,7 @@ class _Asking:
 
         system, user, schema = flat.question(request, offers, passages)
         try:
-            answer = await ask_model(cast("Turn", self), model, system=system, user=user, schema=schema, tries=1)
+            answer = await ask_model(self, model, system=system, user=user, schema=schema, tries=1)
         except BadReply:
             answer = {"tool": flat.NOTHING}
         self.choice = [] if answer["tool"] == flat.NOTHING else [answer["tool"]]

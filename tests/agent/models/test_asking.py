@@ -21,7 +21,6 @@ SCHEMA = {
 @dataclass
 class Turn:
     steps: list = field(default_factory=list)
-    early_replies: list = field(default_factory=list)
 
     async def record(self, step):
         self.steps.append(step)

@@ -5,12 +5,11 @@ import time
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from remit.agent.deciding import Turn
 from remit.agent.models.connection import Completion, Connection, Prompt
 from remit.agent.models.replies import BadReply, read_json
 from remit.agent.ports import Failed, Step
@@ -23,14 +22,22 @@ T = TypeVar("T")
 _TEST_SCHEMA = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
 
 
-async def connect(turn: Turn, spec: Model) -> Connection:
+class Asker(Protocol):
+    """A session's turn, or an eval."""
+
+    async def secret(self, name: str) -> str: ...
+
+    async def record(self, step: Step) -> None: ...
+
+    def redact(self, text: str) -> str: ...
+
+
+async def connect(turn: Asker, spec: Model) -> Connection:
     return Connection(spec, await turn.secret(spec.api_key_secret) if spec.api_key_secret else "")
 
 
-async def consult(turn: Turn, connection: Connection, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
+async def consult(turn: Asker, connection: Connection, prompt: Prompt, read: Callable[[dict[str, Any]], T]) -> T:
     """One prompt, and one decide step in the trace. `read` raises BadReply for an answer of the wrong form."""
-    if turn.early_replies:
-        return read(turn.early_replies.pop())
     schema = _redacted(prompt.schema, turn.redact)
     prompt = replace(prompt, system=turn.redact(prompt.system), user=turn.redact(prompt.user), schema=schema)
     step = Step("decide", action=connection.spec.model, input={"system": prompt.system, "user": prompt.user})
@@ -58,7 +65,7 @@ async def consult(turn: Turn, connection: Connection, prompt: Prompt, read: Call
 
 
 async def ask_model(
-    turn: Turn, spec: Model, *, system: str, user: str, schema: dict[str, Any], tries: int = 2
+    turn: Asker, spec: Model, *, system: str, user: str, schema: dict[str, Any], tries: int = 2
 ) -> dict[str, Any]:
     """An answer that fits the schema. Raises BadReply when the tries give none, and Failed when the model is down."""
     prompt = Prompt(system, user, schema)

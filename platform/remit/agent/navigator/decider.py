@@ -94,7 +94,8 @@ class Stint:
             return Reply([])  # the page moved while it was read, and is not this assembly's to see
         prompt = await self._prompt(self.turn.redact(_UNUSED.sub("", state.replace(PADDING, ""))))
         try:
-            reply = await consult(self.turn, self.connection, prompt, read_reply)
+            early = self.turn.early_replies
+            reply = read_reply(early.pop()) if early else await consult(self.turn, self.connection, prompt, read_reply)
         except BadReply as error:
             self._bad_replies += 1
             if self._bad_replies == MOST_BAD_REPLIES:
