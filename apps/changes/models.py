@@ -48,6 +48,7 @@ class Takeback(models.Model):
     """A save that only took others back, and so makes nobody an author."""
 
     revision = models.OneToOneField(Revision, models.PROTECT, primary_key=True, related_name="takeback")
+    rollback = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")  # that it was part of
 
     def __str__(self) -> str:
         return f"#{self.pk}"

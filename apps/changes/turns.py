@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import BigIntegerField, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from apps.changes.models import Examined, Turn
 from apps.registry import serving
@@ -36,7 +37,8 @@ def catch_up(most: int) -> bool:
 def of(controller: str) -> QuerySet[Turn]:
     """Newest first."""
     carrying = Release.objects.filter(revision__gte=OuterRef("revision")).order_by("pk").values("pk")[:1]
-    return Turn.objects.filter(controller=controller).select_related("revision").annotate(release=Subquery(carrying))
+    release = Coalesce("revision__takeback__rollback", Subquery(carrying), output_field=BigIntegerField())
+    return Turn.objects.filter(controller=controller).select_related("revision").annotate(release=release)
 
 
 def with_releases(turns: Iterable[Turn]) -> list[Event]:

@@ -61,6 +61,7 @@ def test_three_people_take_a_change_from_edit_to_rollback(office, live_server, p
     assert "mei" in switched_on
     assert "Approved by ada" in switched_on
     assert "Use crm_price_adjust" in page.inner_text("#calls")
+    assert "Rollback" in page.locator("tr", has_text="Switched off in crm").inner_text()
     look("story")
     page.goto(f"{url}/admin/access/?at={between:%Y-%m-%dT%H:%M:%S.%f}")
     assert "yes" in page.locator("tr", has_text="crm_price_adjust").inner_text()

@@ -32,7 +32,7 @@ def roll_back(to: Revision | None = None, *, actor: Actor, reason: str, **eviden
         actor.require(Duty.APPROVER)
     made = actions.release(good.revision, actor=actor, reason=reason, reviewed=good.reviewed)
     Clearance.objects.create(release=made, kind=Clearance.Kind.ROLLBACK)
-    draft = _mend_draft(good.revision, latest.revision, actor, made.reason)
+    draft = _mend_draft(made, latest.revision, actor)
     details = {"returned_to": good.revision_id, "share": latest.share, "draft": draft.number, **evidence}
     record("release.rolled_back", actor=actor, subject=f"revision:{latest.revision_id}", reason=made.reason, **details)
     return made
@@ -54,8 +54,9 @@ def _earlier_release(revision: Revision | None) -> Release:
     raise Refused(_("There is no earlier release to return to."))
 
 
-def _mend_draft(good: Revision, faulty: Revision, actor: Actor, reason: str) -> Revision:
+def _mend_draft(rollback: Release, faulty: Revision, actor: Actor) -> Revision:
     """Keeps what was saved since the faulty revision, unless that builds on the fault."""
+    good, reason = rollback.revision, rollback.reason
     before, actor = serving.draft_revision(), replace(actor, duties=actor.duties | {Duty.APPROVER})
     as_one_save = Revision(number=faulty.number, content_hash=faulty.content_hash, parent_id=good.number)
     try:
@@ -63,5 +64,5 @@ def _mend_draft(good: Revision, faulty: Revision, actor: Actor, reason: str) -> 
     except Refused:
         draft = actions.return_to(good, actor=actor, reason=reason)
     if draft != before:
-        Takeback.objects.create(revision=draft)
+        Takeback.objects.create(revision=draft, rollback=rollback)
     return draft

@@ -7,11 +7,11 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from apps.accounts.access import actor_of, admin_page
-from apps.audit.actor import Duty
+from apps.audit.actor import Actor, Duty
 from apps.changes import gradual
 from apps.changes.actions import releasing, undoing
 from apps.changes.pages.frame import number_in, page, revision_in
-from apps.changes.request import live_release
+from apps.changes.request import live_release, up_to
 from apps.registry.models import Release
 from remit.errors import Refused
 
@@ -34,12 +34,17 @@ def releases(request: HttpRequest) -> HttpResponse:
         live=live_release(),
         before=undoing.release_before(),
         comparison=comparison,
-        shares=[share for share in releasing.SHARES if comparison and share > comparison.release.share],
+        shares=_next_shares(comparison.release, actor) if comparison else [],
         holding=sorted(gradual.sessions_holding().items(), key=lambda held: -(held[0] or 0)),
         shown=Paginator(Release.objects.select_related("clearance"), 25).get_page(request.GET.get("page")),
         may_act=actor.has(Duty.EDITOR, Duty.APPROVER),
         is_approver=actor.has(Duty.APPROVER),
     )
+
+
+def _next_shares(running: Release, actor: Actor) -> list[int]:
+    """None while something is in the way: the request's own page says what, and offers the override."""
+    return [] if up_to(running.revision).obstacles(actor) else [s for s in releasing.SHARES if s > running.share]
 
 
 def _act(request: HttpRequest) -> str:

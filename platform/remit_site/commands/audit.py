@@ -56,7 +56,8 @@ def export(file: IO[bytes], kind: str | None, as_json: bool, **filters: Any) -> 
     if as_json and to_screen and kind == "csv":
         raise Refused("With --json, name a file for the CSV.")
     kind = kind or ("json" if name.endswith(".json") or (as_json and to_screen) else "csv")
-    entries = reading.find(**{k: make_aware(v) if isinstance(v, datetime) else v for k, v in filters.items()})
+    filters |= {key: make_aware(value) for key, value in filters.items() if isinstance(value, datetime)}
+    entries = reading.find(**filters)
     file.writelines(reading.export(entries, kind))
     if not to_screen:
         report(as_json, {"file": name, "format": kind}, f"Wrote {name}.")
