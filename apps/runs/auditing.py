@@ -6,12 +6,16 @@ from apps.audit.actor import REMIT, Actor
 from apps.audit.log import record
 from apps.runs.models import Denial, Question, Session, Step
 from apps.runs.models.fields import storable
+from apps.runs.revisions import policy_numbered
+from remit.capabilities.context import mask
 
 
 def record_decision(question: Question, state: str, actor: Actor = REMIT) -> None:
     if question.kind == "approval":
         controller = "" if " " in question.action else question.action  # else a request's method and path
-        details = {"target": question.action, "values": question.values, "approver_role": question.approver_role}
+        spec = policy_numbered(question.session.revision).controllers.get(controller)
+        values = mask(question.values, spec.masked if spec else ())
+        details = {"target": question.action, "values": values, "approver_role": question.approver_role}
         _record(f"approval.{state}", question.session, controller, question.system, actor=actor, **details)
 
 

@@ -1,5 +1,6 @@
 """Sessions on the real engine, with writes counted at the shop."""
 
+import json
 import threading
 
 import pytest
@@ -63,6 +64,23 @@ def test_an_approved_write_is_made_once_and_a_refused_one_never(workers, mei, sh
         ("approval.refused", "mei"),
         ("call.denied", "mei"),
     ]
+
+
+def test_the_approver_sees_a_masked_argument_and_the_audit_log_does_not(workers, mei, shop, publish):
+    def order(item):
+        session = workers.start(mei, f"order {item}", shop.url)
+        assert questions.pending_question(session).values == {"item": item}
+        approve(session, mei)
+        workers.settle(session)
+        return json.loads(Entry.objects.filter(action="approval.approved").latest("number").details)["values"]
+
+    assert order("tea") == {"item": "tea"}
+
+    publish(shop.yaml.replace("danger_level: high", "danger_level: high\n    masked: [item]"))
+
+    assert order("saffron") == {"item": "***"}
+    assert shop.sent("POST", "/order") == [{"item": "tea"}, {"item": "saffron"}]
+    assert not Entry.objects.filter(details__contains="saffron").exists()
 
 
 def test_silence_is_a_refusal(workers, mei, shop, settings):
