@@ -2,6 +2,8 @@
 
 from django.db import migrations, models
 
+from apps.audit import triggers
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -28,4 +30,13 @@ class Migration(migrations.Migration):
                 "ordering": ["-number"],
             },
         ),
+        migrations.CreateModel(
+            name="Head",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveBigIntegerField()),
+                ("seal", models.CharField(max_length=64)),
+            ],
+        ),
+        migrations.RunPython(lambda apps, editor: triggers.install(editor.connection), migrations.RunPython.noop),
     ]

@@ -91,6 +91,12 @@ class Migration(migrations.Migration):
                         to="registry.revision",
                     ),
                 ),
+                (
+                    "rollback",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="registry.release"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
