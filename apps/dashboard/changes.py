@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from apps.evals.models import Run, Trigger
 from apps.evals.pages.runs import CHANGES
 from apps.knowledge.models import KnowledgeVersion
-from apps.registry import diffs
-from apps.registry.models import Revision
+from apps.registry import diffs, serving
+from apps.registry.models import Release, Revision
 
 LATEST, EARLIER = 6, 3
 _SENTENCES = 2
@@ -28,16 +28,23 @@ def latest(live: Revision | None) -> dict[str, list[Entry]]:
     groups = {"latest": newest, "earlier": list(clear[:EARLIER])}
     numbers = [run.knowledge for runs in groups.values() for run in runs if run.trigger == Trigger.KNOWLEDGE]
     versions = KnowledgeVersion.objects.in_bulk(numbers, field_name="number")
-    return {name: [_entry(run, live, versions) for run in runs] for name, runs in groups.items()}
+    last = serving.latest_release()
+    return {name: [_entry(run, live, last, versions) for run in runs] for name, runs in groups.items()}
 
 
-def _entry(run: Run, live: Revision | None, versions: dict[int, KnowledgeVersion]) -> Entry:
+def _entry(run: Run, live: Revision | None, last: Release | None, versions: dict[int, KnowledgeVersion]) -> Entry:
     if run.trigger == Trigger.KNOWLEDGE or run.revision is None:
         version = versions.get(run.knowledge or 0)
         return Entry(run, [version.summary] if version else [], "")
-    released = live is not None and run.revision.number <= live.number
-    standing = _("Live") if run.revision == live else "" if released else _("Not released")
-    return Entry(run, _sentences(run.baseline, run.revision), standing)
+    return Entry(run, _sentences(run.baseline, run.revision), _standing(run.revision, live, last))
+
+
+def _standing(revision: Revision, live: Revision | None, last: Release | None) -> str:
+    if revision == live:
+        return _("Live")
+    if last is None or revision.number > last.revision.number:
+        return _("Not released")
+    return _("Gradual release") if live is None or revision.number > live.number else ""
 
 
 def _sentences(old: Revision | None, new: Revision) -> list[str]:

@@ -9,7 +9,8 @@ from django.utils import timezone
 from apps.audit.actor import REMIT
 from apps.evals import actions
 from apps.evals.models import Run
-from apps.registry.serving import live_revision
+from apps.registry.actions import release
+from apps.registry.serving import draft_revision, live_revision
 from apps.runs.models import Session
 from remit.scoring.metrics import HEADLINE, JUDGED
 from tests.fixtures.admin_browser import sign_in
@@ -123,3 +124,14 @@ def test_the_page_fills_in_a_changes_deltas_by_itself_and_one_click_reaches_the_
     change.get_by_role("link", name="Knowledge hit rate 100% → 50% worse").click()
     person_page.locator("#diff", has_text="kb_crm").wait_for()
     assert person_page.locator(".ev-case", has_text="Passages came from kb_crm").count() == 3
+
+
+@pytest.mark.model
+def test_a_revision_that_serves_some_people_is_not_called_unreleased(firm, editor):
+    firm.change("roles", "rep", display_name="Rep")
+    actions.score_pending()
+    assert "Not released" in editor.get("/admin/").text
+
+    release(draft_revision(), actor=REMIT, reason="Try it out", share=10)
+    page = editor.get("/admin/").text
+    assert ("Gradual release" in page, "Not released" in page) == (True, False)
