@@ -9,7 +9,7 @@ from scripts import messages
 
 PLACEHOLDER = re.compile(r"\{[\w.:!]*\}|%\(\w+\)[sd]|%[sd%]|</?\w+")
 CHINESE = re.compile(r"[\u4e00-\u9fff]")
-SAME_IN_BOTH = {"API", "Webhook", "Cookies", "%(class_name)s %(instance)s"}
+SAME_IN_BOTH = {"API", "Git", "Webhook", "Cookies", "%(class_name)s %(instance)s"}
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """The sample company's accounts in Remit."""
 
 from django.db import transaction
+from django.utils.translation import gettext_lazy
 
 from apps.accounts import vault
 from apps.accounts.actions import add_user
@@ -11,7 +12,7 @@ from remit.agent.ports import Login
 from remit_demo.company import Company
 from remit_demo.staff import STAFF
 
-REASON = "Set up the sample company"
+REASON = gettext_lazy("Set up the sample company")
 
 
 @transaction.atomic
@@ -20,7 +21,7 @@ def add_staff(company: Company, *, actor: Actor) -> None:
     present = set(User.objects.values_list("username", flat=True))
     added = [_add(name, company, actor) for name in STAFF if name not in present]
     if added and present.isdisjoint(STAFF):
-        configure(actor=actor, reason=REASON, accounts=[user for user in added if not user.is_staff])
+        configure(actor=actor, reason=str(REASON), accounts=[user for user in added if not user.is_staff])
 
 
 def _add(name: str, company: Company, actor: Actor) -> User:
@@ -28,7 +29,7 @@ def _add(name: str, company: Company, actor: Actor) -> User:
     user = add_user(
         name,
         actor=actor,
-        reason=REASON,
+        reason=str(REASON),
         password=password,
         display_name=job.title,
         roles=job.roles,
