@@ -7,7 +7,7 @@ import os
 import tempfile
 from itertools import cycle, islice
 
-from benchmarks.saving import timed
+from benchmarks.rig.timing import timed
 from remit_site.boot import boot
 
 CASES = 200
