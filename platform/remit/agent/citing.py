@@ -26,8 +26,11 @@ async def answer(turn: Turn, assembly: Assembly, plan: Plan) -> Answer:
     orders = bool(wording.changes_named(task) or wording.directs_the_browser(task)) and not (
         wording.is_question(task) or wording.asks_for_guidance(task)
     )
-    page = await _page_excerpt(turn, assembly) if not orders and (about_page or _on_a_record(turn, assembly)) else ""
-    passages = [] if about_page and page else _worth_citing(await turn.passages(assembly, task))
+    text = await _read_page(turn, assembly) if not orders and (about_page or _on_a_record(turn, assembly)) else ""
+    passages = [] if about_page and text else _worth_citing(await turn.passages(assembly, task))
+    page = _best_lines(text, task, briefly=bool(passages) and not wording.points_at_something(task))
+    if page:
+        await turn.record(Step("browser", action="read_page", input={}, output=page))
     parts = [
         _cannot(assembly, plan) if orders or not (page or passages) else "",
         page and _("The page says:") + "\n" + page,
@@ -52,25 +55,27 @@ def _on_a_record(turn: Turn, assembly: Assembly) -> bool:
     return wording.points_at_something(turn.task) or not wording.asks_for_guidance(turn.task)
 
 
-async def _page_excerpt(turn: Turn, assembly: Assembly) -> str:
+async def _read_page(turn: Turn, assembly: Assembly) -> str:
     if "read" not in turn.groups(assembly):
         return ""
     browser = await turn.browser()
     if await turn.may_operate("read_page", {}, groups={"read"}, decided_on=assembly):
         return ""
     page = await browser.content([PageMarker(text=turn.task)])  # its text is fetched only for a marker that needs it
-    excerpt = _best_lines(page.text, turn.task)
-    await turn.record(Step("browser", action="read_page", input={}, output=excerpt))
-    return excerpt
+    return page.text
 
 
-def _best_lines(text: str, question: str) -> str:
-    """A short page whole. Of a long one, the lines most like the question, with their neighbours, in page order."""
+def _best_lines(text: str, question: str, *, briefly: bool) -> str:
+    """The lines most like the question, with their neighbours, in page order. A short page fits whole.
+
+    `briefly`, as beside passages that may well be the answer, it keeps only those nearly as like it as the best.
+    """
     lines = [" ".join(line.split())[:_MAX_PAGE] for line in text.splitlines() if line.strip()][:_MAX_LINES]
     likeness = TermIndex(lines).similarities(question) if lines else []
     kept: set[int] = set()
     room = _MAX_PAGE
-    for best in sorted(range(len(lines)), key=lambda number: -likeness[number]):
+    least = max(likeness, default=0) * _NEAR_THE_BEST if briefly else 0
+    for best in sorted((n for n in range(len(lines)) if likeness[n] >= least), key=lambda number: -likeness[number]):
         for number in (best, *range(max(best - _LINES_AROUND, 0), min(best + _LINES_AROUND + 1, len(lines)))):
             if number not in kept and len(lines[number]) <= room:
                 kept.add(number)
