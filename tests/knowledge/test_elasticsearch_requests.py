@@ -2,9 +2,7 @@
 
 import gzip
 import json
-import threading
 from datetime import date
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import jsonschema
 import numpy as np
@@ -12,6 +10,7 @@ import pytest
 
 from remit.knowledge.engines import elastic
 from remit.knowledge.engines.index import Entry, Filters
+from tests.fixtures._loopback import Handler, LoopbackServer
 
 ANSWER = {"errors": False, "hits": {"hits": [{"_id": "1"}]}, "aggregations": {"holding": {"buckets": {}}}}
 
@@ -20,28 +19,20 @@ ANSWER = {"errors": False, "hits": {"hits": [{"_id": "1"}]}, "aggregations": {"h
 def sent():
     requests = []
 
-    class Recorder(BaseHTTPRequestHandler):
+    class Recorder(Handler):
         def do_POST(self):
-            body = self.rfile.read(int(self.headers.get("content-length", 0)))
-            requests.append((self.command.lower(), self.path.replace("kb", "{index}"), body))
-            self.send_response(200)
-            self.send_header("X-Elastic-Product", "Elasticsearch")
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(ANSWER).encode())
+            requests.append((self.command.lower(), self.path.replace("kb", "{index}"), self.read_body()))
+            headers = {"X-Elastic-Product": "Elasticsearch", "Content-Type": "application/json"}
+            self.reply(200, headers, json.dumps(ANSWER))
 
         do_PUT = do_DELETE = do_GET = do_POST
 
-    with HTTPServer(("127.0.0.1", 0), Recorder) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        try:
-            index = elastic.Index(elastic.connect(f"http://127.0.0.1:{server.server_port}"), "kb")
-            vector, day = np.array([0.6, 0.8], np.float32), date(2025, 1, 1)
-            index.update("stamp", [Entry(1, ["审批"], vector, "a", "b", day)], [2], afresh=True)
-            index.find(["审批"], vector, 10, Filters("a", "b", day, day))
-            index.find([], vector, 10)
-        finally:
-            server.shutdown()
+    with LoopbackServer(Recorder) as server:
+        index = elastic.Index(elastic.connect(server.url), "kb")
+        vector, day = np.array([0.6, 0.8], np.float32), date(2025, 1, 1)
+        index.update("stamp", [Entry(1, ["审批"], vector, "a", "b", day)], [2], afresh=True)
+        index.find(["审批"], vector, 10, Filters("a", "b", day, day))
+        index.find([], vector, 10)
     return requests
 
 
