@@ -44,4 +44,4 @@ class Transport(virtual.Transport):
     Channel = Channel
     polling_interval = 0.02
     driver_type = driver_name = "sqlite"
-    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)  # type: ignore[assignment]

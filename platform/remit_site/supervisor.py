@@ -75,7 +75,8 @@ class Supervisor:
         while not self._stopping.is_set():
             if self._children["web"][0].poll() is not None:
                 raise Refused("The web server did not start. Its error is above.")
-            connection = HTTPConnection(*self._listener.getsockname(), timeout=1)
+            host, port = self._listener.getsockname()
+            connection = HTTPConnection(host, port, timeout=1)
             with suppress(OSError):
                 connection.request("GET", "/healthz")
                 connection.getresponse().close()

@@ -37,7 +37,7 @@ def snapshot() -> Iterator[None]:
 
 def applied_migrations() -> list[Migration]:
     """The latest of each app."""
-    return MigrationExecutor(connection).loader.graph.leaf_nodes()
+    return list(MigrationExecutor(connection).loader.graph.leaf_nodes())
 
 
 def tables_at(migrations: list[Migration]) -> dict[str, Table]:
