@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+from remit.text import CJK
+
 _TOKEN = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _SYSTEM_PREFIX = re.compile(
     r"\s*(?:[\[【][^\]】]{1,40}[\]】]|only (?:in|for|on) .{1,60}?[.:,;](?=\s)|"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from remit.knowledge.terms import CJK
+from remit.text import CJK
 
 # Sizes are in estimated tokens. A section stays whole if the embedding model can read all of it.
 WHOLE = 450

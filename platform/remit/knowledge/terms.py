@@ -6,7 +6,8 @@ from functools import lru_cache
 
 import Stemmer
 
-CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
+from remit.text import CJK
+
 _WORD = rf"[^\W_{CJK}]+"
 _JOINT = re.compile(r"[-_\u2010-\u2013\u2212]|(?<=\d)\.(?=\d)")
 _RUN = re.compile(rf"([{CJK}]+)|({_WORD}(?:(?:{_JOINT.pattern}){_WORD})*)")

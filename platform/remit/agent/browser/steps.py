@@ -12,6 +12,7 @@ from remit.agent.browser.connection import CommandError
 from remit.agent.browser.tab import ScriptError, Tab
 from remit.agent.browser.tabs import Tabs
 from remit.capabilities.outcome import ErrorCode, Failure
+from remit.capabilities.templates import ABSENT, as_text, look_up
 from remit.language import gettext as _
 from remit.policy import urls
 from remit.policy.schema import BrowserStep
@@ -100,10 +101,8 @@ class StepRunner:
         return whole is not None and self._lookup(whole[1]) is None
 
     def _lookup(self, name: str) -> Any:
-        value: Any = self._values
-        for part in [name] if name in self._values else name.split("."):
-            value = value.get(part) if isinstance(value, Mapping) else None
-        return value
+        value = look_up(name, self._values)
+        return None if value is ABSENT else value
 
 
 async def open_page(tab: Tab, url: str) -> None:
@@ -140,9 +139,7 @@ def _not_ready(problem: str, name: str, value: str, step: BrowserStep) -> Failur
 
 
 def _as_text(value: Any) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    return "" if value is None else as_text(value)
 
 
 def _url_escape(text: str) -> str:

@@ -8,7 +8,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from remit.capabilities.arguments.reading import Found, narrow
-from remit.capabilities.words import CJK, stem
+from remit.capabilities.words import stem
+from remit.text import CJK
 
 # Cut out before segmenting, which would otherwise join them to a name: 查/一下张/三.
 _COMMANDS = re.compile(r"一下|[查找看搜]一[查找看搜]|(?<=[查找看搜询])下|^[查找搜](?![询找看查索搜到])|请问|帮我")

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from remit.capabilities.words import CJK
+from remit.text import CJK
 
 TAKEN = "\x1f"
 _UNIT = re.compile(r"\s*[个号]?\s*")
