@@ -1,20 +1,20 @@
 """Claims a row, keeps it alive while the work goes on, and takes it back from a worker that died."""
 
 import logging
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, TypeVar
 
 from celery import current_app
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.evals.models import Job, State
+from apps.heartbeat import beating
 from remit.errors import Refused
+from remit.text import storable
 
 AnyJob = TypeVar("AnyJob", bound=Job)
 
@@ -65,7 +65,7 @@ def finish(job: Job, **fields: Any) -> None:
 def perform(job: AnyJob, work: Callable[[AnyJob], None]) -> None:
     """`work` ends with `finish`. If it raises, the job is tried again later, a few times."""
     try:
-        with _heartbeat(job):
+        with beating(HEARTBEAT.total_seconds(), lambda: held(job).update(touched_at=timezone.now())):
             work(job)
     except Lost:
         pass
@@ -85,28 +85,9 @@ def revive(jobs: QuerySet[AnyJob]) -> None:
 
 def describe(error: Exception) -> str:
     text = str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
-    return text.replace("\0", "")[:1000]
+    return storable(text)[:1000]
 
 
 def _give_back(jobs: QuerySet[AnyJob], error: str, **fields: Any) -> None:
     jobs.filter(attempts__lt=MAX_ATTEMPTS).update(state=State.QUEUED, error=error, **fields)
     jobs.filter(attempts__gte=MAX_ATTEMPTS).update(state=State.FAILED, error=error)
-
-
-@contextmanager
-def _heartbeat(job: Job) -> Iterator[None]:
-    over = threading.Event()
-
-    def beat() -> None:
-        while not over.wait(HEARTBEAT.total_seconds()):
-            try:
-                held(job).update(touched_at=timezone.now())
-            except DatabaseError:
-                logger.warning("%s %s missed a heartbeat", type(job).__name__, job.pk)
-            connection.close()
-
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield
-    finally:
-        over.set()

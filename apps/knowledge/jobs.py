@@ -1,13 +1,11 @@
 """Who works on a batch: claiming it, showing that the work is alive, and giving it up."""
 
-from contextlib import closing, suppress
-from threading import Event, Thread
-
-from django.db import DatabaseError, connections, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.heartbeat import beating
 from apps.knowledge.indexing import Indexing, Progress
 from apps.knowledge.models import Batch, Document, Upload
 from apps.knowledge.models.intake import PENDING
@@ -52,16 +50,5 @@ def abandon(batch: Batch, status: Upload.Status, why: str = "") -> bool:
 
 
 def _run(batch: Batch, progress: Progress | None = None) -> None:
-    finished = Event()
-    Thread(target=_beat, args=[batch, finished], daemon=True).start()
-    try:
+    with beating(_BEAT_SECONDS, lambda: batch.held().update(heartbeat=timezone.now())):
         Indexing(batch, progress).run()
-    finally:
-        finished.set()
-
-
-def _beat(batch: Batch, finished: Event) -> None:
-    """In a thread, because reading one large file can take minutes."""
-    while not finished.wait(_BEAT_SECONDS):
-        with suppress(DatabaseError), closing(connections["default"]):
-            batch.held().update(heartbeat=timezone.now())
