@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.contrib import admin
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 
+from apps.admin_frame import framed
 from apps.registry.models import Revision
 from remit.errors import Conflict, Forbidden, Refused
 
@@ -16,8 +16,8 @@ def page(
     status = (
         403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Conflict) else 400 if refusal else 200
     )
-    frame = {**admin.site.each_context(request), "title": title, "content_title": title, "refusal": refusal}
-    return render(request, f"changes/{template}.html", frame | context, status=status)
+    frame = {"title": title, "content_title": title, "refusal": refusal}
+    return framed(request, f"changes/{template}.html", status, **frame | context)
 
 
 def number_in(text: str) -> int:

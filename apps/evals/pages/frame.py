@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from apps.accounts.access import actor_of
+from apps.admin_frame import framed
 from apps.audit.actor import Duty
 
 
 def page(request: HttpRequest, template: str, title: str, /, **context: Any) -> HttpResponse:
-    frame = {**admin.site.each_context(request), "title": title, "content_title": title, **rights(request)}
-    return render(request, f"evals/{template}.html", frame | context)
+    frame = {"title": title, "content_title": title, **rights(request)}
+    return framed(request, f"evals/{template}.html", **frame | context)
 
 
 def rights(request: HttpRequest) -> dict[str, bool]:

@@ -15,11 +15,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of, admin_page
+from apps.admin_frame import framed
 from apps.audit.actor import Duty
 from apps.knowledge import actions, files, rights
 from apps.knowledge.models import Batch, Document
 from apps.knowledge.pages.forms import ReadingForm, ReasonForm, UploadForm
-from apps.knowledge.pages.layout import page
 from apps.registry.pages.showing import next_page
 
 _PASSAGES_SHOWN = 50
@@ -37,7 +37,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     initial = {"collection": request.GET.get("collection")}
     form = UploadForm(request.POST or None, request.FILES or None, collections=mine, initial=initial)
     if not form.is_valid():
-        return page(request, "upload", _("Add documents"), form=form, has_collections=bool(mine))
+        return framed(request, "knowledge/upload.html", title=_("Add documents"), form=form, has_collections=bool(mine))
     given = form.cleaned_data
     sources = [files.Source(file.name, file, given["encoding"]) for file in given["chosen"]]
     batch = actions.add_files(given["collection"], sources, actor=actor, reason=given["reason"], metadata=given)
@@ -47,7 +47,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 def progress(request: HttpRequest, batch: Batch) -> HttpResponse:
     may_edit = rights.may_edit(actor_of(request), batch.collection, rights.configs())
     context = {"uploads": batch.uploads.all(), "may_edit": may_edit, "next": next_page(request)}
-    return page(request, "progress", str(batch), batch=batch, **context)
+    return framed(request, "knowledge/progress.html", title=str(batch), batch=batch, **context)
 
 
 def detail(request: HttpRequest, document: Document) -> HttpResponse:
@@ -61,7 +61,15 @@ def detail(request: HttpRequest, document: Document) -> HttpResponse:
         return _to_progress(request, again)
     passages = Paginator(document.chunks.order_by("pk"), _PASSAGES_SHOWN).get_page(request.GET.get("page"))
     may_edit = rights.may_edit(actor, document.collection, rights.configs())
-    return page(request, "document", document.name, document=document, passages=passages, form=form, may_edit=may_edit)
+    return framed(
+        request,
+        "knowledge/document.html",
+        title=document.name,
+        document=document,
+        passages=passages,
+        form=form,
+        may_edit=may_edit,
+    )
 
 
 def remove(request: HttpRequest, documents: Iterable[Document]) -> HttpResponse:
@@ -70,7 +78,7 @@ def remove(request: HttpRequest, documents: Iterable[Document]) -> HttpResponse:
     chosen = list(documents)
     form = ReasonForm(request.POST if "reason" in request.POST else None)
     if not form.is_valid():
-        return page(request, "remove", _("Remove documents"), form=form, documents=chosen)
+        return framed(request, "knowledge/remove.html", title=_("Remove documents"), form=form, documents=chosen)
     names = defaultdict(list)
     for document in chosen:
         names[document.collection].append(document.name)

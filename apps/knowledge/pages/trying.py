@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from apps.accounts.access import actor_of, admin_page
+from apps.admin_frame import framed
 from apps.audit.actor import Duty
 from apps.knowledge.pages.forms import TrialForm
-from apps.knowledge.pages.layout import page
 from apps.knowledge.trials import Trial, save_as_case
 from apps.registry import serving
 from remit.capabilities.presenting import for_people
@@ -33,7 +33,7 @@ def try_it(request: HttpRequest) -> HttpResponse:
         if request.method == "POST":
             return _save(request, trial)
         context |= _results(trial) | {"may_save": trial.request and actor_of(request).has(Duty.EDITOR)}
-    return page(request, "try_it", _("Try it"), **context)
+    return framed(request, "knowledge/try_it.html", title=_("Try it"), **context)
 
 
 def _save(request: HttpRequest, trial: Trial) -> HttpResponse:

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from apps.accounts.access import actor_of
+from apps.admin_frame import framed
 from apps.audit.actor import Duty
 from apps.registry import actions, diffs, serving, snapshots
 from apps.registry.forms.fields import ReasonForm
@@ -21,8 +22,7 @@ from remit.errors import Conflict, Forbidden, Refused
 def page(request: HttpRequest, template: str, refusal: Refused | None = None, **context: Any) -> HttpResponse:
     status = 403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Conflict) else 200
     shared = {"refusal": refusal, "is_editor": actor_of(request).has(Duty.EDITOR)}
-    context = {**admin.site.each_context(request), **shared, **context}
-    return render(request, f"registry/{template}.html", context, status=status)
+    return framed(request, f"registry/{template}.html", status, **shared | context)
 
 
 def saved(request: HttpRequest, before: Revision | None, revision: Revision, to: str) -> HttpResponse:

@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of, admin_page
 from apps.accounts.models import User
+from apps.admin_frame import framed
 from apps.audit.actor import Duty
 from apps.registry import serving
 from apps.runs.actions import halts
-from apps.runs.admin.layout import page
 from apps.runs.console.layout import telling_refusals
 from apps.runs.models import Halt
 from apps.runs.models.fields import storable
@@ -30,7 +30,7 @@ def switches(request: HttpRequest) -> HttpResponse:
     keys = halts.known_keys(serving.policy_of(serving.live_revision()))
     keys[Halt.Kind.PERSON] = list(User.objects.values_list("username", flat=True))
     kinds = [(kind, keys[kind]) for kind in Halt.Kind] if actor.has(Duty.APPROVER) else []
-    return page(request, "halts", _("Kill switches"), {"halts": Halt.objects.all(), "kinds": kinds})
+    return framed(request, "runs/admin/halts.html", title=_("Kill switches"), halts=Halt.objects.all(), kinds=kinds)
 
 
 @admin_page(Duty.APPROVER)

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of, admin_page
+from apps.admin_frame import framed
 from apps.audit.actor import Duty
 from apps.runs.actions.saving import save_as_controller
 from apps.runs.actions.sessions import stop_session
-from apps.runs.admin.layout import page
 from apps.runs.console.layout import telling_refusals
 from apps.runs.models import Exchange, Outcome, Session
 from apps.runs.sweep import sweep_if_lost
@@ -30,7 +30,7 @@ def trace(request: HttpRequest, session: Session) -> HttpResponse:
         for each in session.exchanges.all()
     ]
     rights = {"is_editor": actor.has(Duty.EDITOR), "is_approver": actor.has(Duty.APPROVER)}
-    return page(request, "trace", _("Trace"), {"session": session, "chapters": chapters, **rights})
+    return framed(request, "runs/admin/trace.html", title=_("Trace"), session=session, chapters=chapters, **rights)
 
 
 @admin_page(Duty.EDITOR)

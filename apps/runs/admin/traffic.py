@@ -12,11 +12,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of, admin_page
+from apps.admin_frame import framed
 from apps.audit.actor import Actor, Duty
 from apps.registry import serving
 from apps.registry.models import Revision
 from apps.runs.actions import traffic
-from apps.runs.admin.layout import page
 from apps.runs.console.layout import telling_refusals
 from apps.runs.models import TrafficShape
 from apps.runs.models.fields import storable
@@ -35,7 +35,9 @@ def shapes(request: HttpRequest) -> HttpResponse:
     shown = Paginator(rows, SHAPES_PER_PAGE).get_page(request.GET.get("page"))
     draft, actor = serving.policy_of(serving.draft_revision()), actor_of(request)
     context = {"shown": shown, "cards": [_card(shape, draft, actor) for shape in shown], "systems": draft.systems}
-    return page(request, "traffic", _("Rules from traffic"), context | {"settled": settled, "system": system})
+    return framed(
+        request, "runs/admin/traffic.html", title=_("Rules from traffic"), settled=settled, system=system, **context
+    )
 
 
 @admin_page(Duty.EDITOR)
