@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from apps.audit.actor import Actor
 from apps.audit.models import Entry, Head
+from remit.text import storable
 
 _CHAIN_LOCK = 0x72656D6974
 
@@ -15,9 +16,7 @@ _CHAIN_LOCK = 0x72656D6974
 @transaction.atomic
 def record(action: str, *, actor: Actor, subject: str, reason: str = "", **details: Any) -> Entry:
     """Call it inside the transaction of what it records. `action` is `noun.verb`, and `subject` is `kind:key`."""
-    if connection.vendor == "postgresql":  # SQLite's write transaction is already exclusive
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CHAIN_LOCK])
+    lock()
     number, previous = _end()
     entry = Entry(
         number=number + 1,
@@ -35,9 +34,14 @@ def record(action: str, *, actor: Actor, subject: str, reason: str = "", **detai
     return entry
 
 
-def storable(text: str) -> str:
-    """Without what a database refuses: NUL, and half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()
+def lock() -> None:
+    """Holds off other writers until the transaction ends.
+
+    Whatever must not run twice at once takes this lock too, since two locks could be taken in either order.
+    """
+    if connection.vendor == "postgresql":  # SQLite's write transaction is already exclusive
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CHAIN_LOCK])
 
 
 def _end() -> tuple[int, str]:

@@ -9,9 +9,9 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 
-from apps.audit.log import storable
 from apps.audit.models import FLAGGED, Entry
 from remit.spreadsheets import as_csv
+from remit.text import storable
 
 COLUMNS = ("number", "at", "actor", "action", "subject", "reason", "details", "previous", "seal")
 SEARCHED = ("actor", "action", "subject", "reason", "details")

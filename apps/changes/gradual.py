@@ -10,10 +10,10 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import REMIT
+from apps.audit.log import lock
 from apps.changes.actions.undoing import roll_back
 from apps.changes.request import gradual_release, live_release
 from apps.evals.live_rates import Rate, controller_failures, effective_answers
-from apps.registry import actions
 from apps.registry.models import Release
 from apps.runs.models import BUSY, Session, Step
 from remit.scoring.statistics import rate_interval
@@ -75,7 +75,7 @@ def watch() -> None:
     if comparison is None or not comparison.worsening:
         return
     with transaction.atomic():
-        actions.lock()
+        lock()
         if gradual_release() == comparison.release:
             reason = _("Rolled back automatically. {why}").format(why=comparison.worsening)
             roll_back(actor=REMIT, reason=reason, rates=comparison.as_data())

@@ -12,16 +12,17 @@ from django.utils.translation import gettext as _
 from pydantic import TypeAdapter, ValidationError
 
 from apps.audit.actor import Actor
-from apps.audit.log import record
+from apps.audit.log import lock, record
 from apps.knowledge import files, indexing, jobs, tasks, versions
 from apps.knowledge.models import Batch, Document, KnowledgeVersion, Upload
 from apps.knowledge.models.intake import PENDING
 from apps.knowledge.rights import require_editor
-from apps.registry.actions import MAX_REASON, lock
+from apps.registry.actions import checked_reason
 from remit.errors import Refused
-from remit.knowledge.reading.limits import check_limit, storable
+from remit.knowledge.reading.limits import check_limit
 from remit.knowledge.reading.records import Metadata
 from remit.policy.schema.base import Key
+from remit.text import storable
 
 _MAX_NAMES = 10_000
 
@@ -75,7 +76,7 @@ def remove_documents(collection: str, names: Sequence[str], *, actor: Actor, rea
     """
     require_editor(actor, collection)
     check_limit(len(names), _MAX_NAMES, _("Remove up to {limit} documents at a time, or name their file."))
-    reason, names = _reason(reason), [storable(name) for name in names]
+    reason, names = checked_reason(reason), [storable(name) for name in names]
     lock()
     named = Document.objects.filter(Q(name__in=names) | Q(upload__name__in=names), collection=collection)
     pending = Upload.objects.filter(batch__collection=collection, name__in=names, status__in=PENDING)
@@ -104,14 +105,7 @@ def _batch(collection: str, actor: Actor, reason: str, metadata: Mapping[str, An
         problem = error.errors()[0]
         raise Refused(": ".join([*map(str, problem["loc"]), problem["msg"].removeprefix("Value error, ")])) from None
     require_editor(actor, collection)
-    return Batch(collection=collection, actor=actor.name, reason=_reason(reason), metadata=given)
-
-
-def _reason(reason: str) -> str:
-    reason = storable(reason).strip()
-    if not 0 < len(reason) <= MAX_REASON:
-        raise Refused(_("Give a reason for the change, of up to {limit} characters.").format(limit=MAX_REASON))
-    return reason
+    return Batch(collection=collection, actor=actor.name, reason=checked_reason(reason), metadata=given)
 
 
 def _start(batch: Batch, uploads: list[Upload], wait: bool, progress: indexing.Progress | None = None) -> Batch:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from apps.knowledge.models import Upload
 from remit.errors import Refused
 from remit.knowledge.reading import limits
+from remit.text import storable
 
 
 class Source(NamedTuple):
@@ -33,7 +34,7 @@ def unreadable_in(paths: Iterable[Path | str]) -> list[str]:
 
 def keep(source: Source) -> Upload:
     """An unsaved upload. It has failed already if the file is of the wrong kind or size."""
-    name = limits.storable(source.name)
+    name = storable(source.name)
     upload = Upload(name=name[: limits.MAX_NAME], encoding=source.encoding)
     try:
         content = source.content
@@ -41,7 +42,7 @@ def keep(source: Source) -> Upload:
             limits.check_file(name, file.size)
             upload.file = default_storage.save(f"knowledge/{uuid.uuid4().hex}", file)
     except (Refused, OSError) as problem:
-        upload.status, upload.error = Upload.Status.FAILED, limits.storable(str(problem))
+        upload.status, upload.error = Upload.Status.FAILED, storable(str(problem))
     return upload
 
 

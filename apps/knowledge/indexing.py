@@ -8,11 +8,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor
+from apps.audit.log import lock
 from apps.knowledge import indexes, model_service, versions
 from apps.knowledge.models import Batch, Chunk, Document, Upload
 from apps.knowledge.models.intake import PENDING
 from apps.knowledge.vectors import GROUP, digest_of, vectors_of
-from apps.registry.actions import lock
 from remit.errors import Conflict, Refused, Unavailable
 from remit.knowledge.chunking import searchable
 from remit.knowledge.reading.records import Metadata, Record

@@ -19,7 +19,7 @@ from remit.errors import Refused
 from remit.knowledge import ranking, relevance
 from remit.knowledge.engines.index import NO_FILTERS, Filters, Index
 from remit.knowledge.ports import Encoder, Models, Passage
-from remit.knowledge.reading.limits import storable
+from remit.text import storable
 
 log = logging.getLogger(__name__)
 MAX_K = 100

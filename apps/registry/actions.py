@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor, Duty
-from apps.audit.log import record
+from apps.audit.log import lock, record
 from apps.registry import rights, serving, signals, snapshots, tables
 from apps.registry.edits import Edit
 from apps.registry.models import Release, Revision
@@ -20,9 +20,9 @@ from apps.registry.rows import Parts, Plan
 from apps.registry.snapshots import Snapshot
 from remit.errors import Conflict, Refused
 from remit.policy.schema import Config
+from remit.text import storable
 
 MAX_REASON = 2000
-_LOCK = 0x72656D6974  # the audit log's, which every save also takes: two locks could be taken in either order
 
 
 def put_parts(parts: Parts, *, actor: Actor, reason: str) -> Revision:
@@ -79,19 +79,12 @@ def release(revision: Revision, *, actor: Actor, reason: str, share: int = 100, 
         raise Refused(_("A release serves from 1 to 100 percent of people."))
     lock()
     made = Release.objects.create(
-        revision=revision, share=share, actor=actor.name, reason=_checked(reason), reviewed=reviewed
+        revision=revision, share=share, actor=actor.name, reason=checked_reason(reason), reviewed=reviewed
     )
     details = {"share": share, "reviewed": reviewed, "content_hash": revision.content_hash}
     record("revision.released", actor=actor, subject=f"revision:{revision.number}", reason=made.reason, **details)
     transaction.on_commit(lambda: signals.released.send_robust(Release, release=made))
     return made
-
-
-def lock() -> None:
-    """Holds off other saves and releases until the transaction ends."""
-    if connection.vendor == "postgresql":  # SQLite's write transaction is already exclusive
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
 
 
 def _able_to_undo(actor: Actor) -> Actor:
@@ -106,7 +99,7 @@ def _begin(actor: Actor) -> Revision | None:
 
 
 def _commit(parent: Revision | None, new: Snapshot, actor: Actor, reason: str, imported: bool = False) -> Revision:
-    reason, old = _checked(reason), snapshots.of(parent)
+    reason, old = checked_reason(reason), snapshots.of(parent)
     names = old.changes_to(new)
     if parent and not names:
         return parent
@@ -136,8 +129,8 @@ def _touched(edits: list[Edit]) -> dict[str, list[str]]:
     return touched
 
 
-def _checked(reason: str) -> str:
-    reason = reason.replace("\0", "").encode(errors="replace").decode().strip()
+def checked_reason(reason: str) -> str:
+    reason = storable(reason).strip()
     if not 0 < len(reason) <= MAX_REASON:
         raise Refused(_("Give a reason for the change, of up to {limit} characters.").format(limit=MAX_REASON))
     return reason

@@ -15,6 +15,7 @@ from rest_framework.request import Request
 
 from apps.audit import reading
 from apps.audit.models import Entry
+from apps.payloads import valid
 
 
 class EntryFilterSerializer(serializers.Serializer[Any]):
@@ -59,6 +60,4 @@ def export(request: Request, kind: str) -> HttpResponseBase:
 
 
 def _found(request: Request) -> QuerySet[Entry]:
-    filters = EntryFilterSerializer(data=request.query_params)
-    filters.is_valid(raise_exception=True)
-    return reading.find(**filters.validated_data)
+    return reading.find(**valid(EntryFilterSerializer, request.query_params))

@@ -4,18 +4,19 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor, Duty
-from apps.audit.log import record, storable
+from apps.audit.log import lock, record
 from apps.changes import request
 from apps.changes.models import Review, Takeback
 from apps.changes.request import ChangeRequest
 from apps.registry import actions, serving
 from apps.registry.models import Revision
 from remit.errors import Conflict, Forbidden, Refused
+from remit.text import storable
 
 
 def opened(revision: Revision, live: int | None) -> ChangeRequest:
     """Under the lock. `live` is the revision that the caller compared it with, 0 for none; None does not check."""
-    actions.lock()
+    lock()
     change = request.up_to(revision)
     if live is not None and live != (change.live.number if change.live else 0):
         raise Conflict(_("Another revision was released meanwhile. Look at the change again."))
@@ -46,7 +47,7 @@ def review(revision: Revision, kind: str, *, actor: Actor, comment: str = "", li
 @transaction.atomic
 def revert(save: Revision, *, actor: Actor, reason: str) -> Revision:
     """Whoever takes an unreleased save out of the request has written nothing, and may still approve the rest."""
-    actions.lock()
+    lock()
     before, change = serving.draft_revision(), request.pending()
     unreleased = change is not None and change.saves.filter(pk=save.pk, takeback=None).exists()
     made = actions.revert(save, actor=actor, reason=reason)

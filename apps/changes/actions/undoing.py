@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor, Duty
-from apps.audit.log import record
+from apps.audit.log import lock, record
 from apps.changes.models import Clearance, Takeback
 from apps.changes.request import gradual_release
 from apps.registry import actions, serving
@@ -23,7 +23,7 @@ def roll_back(to: Revision | None = None, *, actor: Actor, reason: str, **eviden
     editor may stop a gradual release.
     """
     actor.require(Duty.EDITOR, Duty.APPROVER)
-    actions.lock()
+    lock()
     latest, good = serving.latest_release(), _earlier_release(to)
     assert latest is not None
     if latest.revision == good.revision:

@@ -17,9 +17,9 @@ from apps.changes.actions import releasing, reviewing, undoing
 from apps.changes.api import serializers as shapes
 from apps.changes.git import syncing
 from apps.changes.request import pending, up_to
+from apps.payloads import valid
 from apps.registry import serving
 from apps.registry.models import Release, Revision
-from apps.runs.api.serializers import valid
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT, operation_id="changes_pending")

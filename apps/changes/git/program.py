@@ -10,6 +10,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from remit.errors import Unavailable
+from remit.text import storable
 
 _CREDENTIALS = re.compile(r"(?<=://)\S*@")
 _KEPT = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_CONFIG_GLOBAL")  # the rest could point at another repository
@@ -59,7 +60,7 @@ def fetch(branch: str) -> str:
 
 
 def without_credentials(text: str) -> str:
-    return _CREDENTIALS.sub("", text).replace("\0", "")
+    return storable(_CREDENTIALS.sub("", text))
 
 
 def _environment() -> dict[str, str]:

@@ -17,6 +17,7 @@ from apps.evals import actions, authoring, replay, reports
 from apps.evals.api.serializers import CaseFileSerializer, RevisionSerializer, RunRequestSerializer, RunSerializer
 from apps.evals.deltas import deltas_by_number
 from apps.evals.models import Run
+from apps.payloads import valid
 from apps.registry.models import Revision
 from apps.registry.serving import live_revision
 
@@ -45,9 +46,8 @@ class Runs(ListAPIView[Run]):
     def post(self, request: Request) -> Response:
         """Queues a run: of the live revision, unless another is named."""
         actor_of(request).require(Duty.EDITOR, Duty.APPROVER)
-        wanted = RunRequestSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        return Response(RunSerializer(actions.request_run(actor=actor_of(request), **wanted.validated_data)).data, 201)
+        wanted = valid(RunRequestSerializer, request.data)
+        return Response(RunSerializer(actions.request_run(actor=actor_of(request), **wanted)).data, 201)
 
 
 @extend_schema(responses=OpenApiTypes.OBJECT, operation_id="evals_run")
@@ -72,9 +72,8 @@ def cancel(request: Request, id: int) -> Response:
 def import_cases(request: Request) -> Response:
     """Adds the cases of a CSV, Excel or YAML file to the draft, as one revision."""
     actor_of(request).require(Duty.EDITOR)
-    sent = CaseFileSerializer(data=request.data)
-    sent.is_valid(raise_exception=True)
-    revision, count = authoring.import_file(**sent.validated_data, actor=actor_of(request))
+    sent = valid(CaseFileSerializer, request.data)
+    revision, count = authoring.import_file(**sent, actor=actor_of(request))
     return Response({"revision": revision.number, "cases": count}, 201)
 
 

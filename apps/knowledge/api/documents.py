@@ -16,7 +16,8 @@ from apps.accounts.access import HasDuty, actor_of
 from apps.knowledge import actions, files
 from apps.knowledge.api import serializers
 from apps.knowledge.models import Batch, Document, KnowledgeVersion
-from remit.knowledge.reading.limits import storable
+from apps.payloads import valid
+from remit.text import storable
 
 _DOCUMENT_FILTERS = ("collection", "name", "sub_domain", "doc_type")
 
@@ -47,7 +48,7 @@ class Documents(_Filtered):
     )
     def create(self, request: Request) -> Response:
         """Hands files to a worker. Follow them at /uploads/ID."""
-        given = _valid(serializers.FilesSerializer, request.data)
+        given = valid(serializers.FilesSerializer, request.data)
         sources = [files.Source(file.name, file, given["encoding"]) for file in given["files"]]
         who: dict[str, Any] = {"actor": actor_of(request), "reason": given["reason"]}
         return _accepted(actions.add_files(given["collection"], sources, metadata=given, **who))
@@ -55,14 +56,14 @@ class Documents(_Filtered):
     @extend_schema(request=serializers.ReadingSerializer, responses={202: serializers.BatchSerializer})
     def partial_update(self, request: Request, pk: str) -> Response:
         """Reads the document's file again, with another encoding or metadata."""
-        given, upload = _valid(serializers.ReadingSerializer, request.data), self.get_object().upload
+        given, upload = valid(serializers.ReadingSerializer, request.data), self.get_object().upload
         who: dict[str, Any] = {"actor": actor_of(request), "reason": given["reason"]}
         encoding, metadata = given["encoding"] or upload.encoding, upload.batch.metadata | given
         return _accepted(actions.read_again(upload, encoding=encoding, metadata=metadata, **who))
 
     @extend_schema(parameters=[serializers.ReasonSerializer])
     def destroy(self, request: Request, pk: str) -> Response:
-        reason = _valid(serializers.ReasonSerializer, request.data or request.query_params)["reason"]
+        reason = valid(serializers.ReasonSerializer, request.data or request.query_params)["reason"]
         document = self.get_object()
         actions.remove_documents(document.collection, [document.name], actor=actor_of(request), reason=reason)
         return Response(status=204)
@@ -92,12 +93,6 @@ class Versions(_Filtered):
     queryset = KnowledgeVersion.objects.all()
     serializer_class = serializers.KnowledgeVersionSerializer
     lookup_field = "number"
-
-
-def _valid(kind: type[serializers.ReasonSerializer], data: Any) -> dict[str, Any]:
-    form = kind(data=data)
-    form.is_valid(raise_exception=True)
-    return dict(form.validated_data)
 
 
 def _accepted(batch: Batch) -> Response:

@@ -7,6 +7,7 @@ from rest_framework.views import APIView
 from apps.accounts.access import user_of
 from apps.knowledge.api.serializers import PassagesSerializer, SearchSerializer
 from apps.knowledge.search import retriever
+from apps.payloads import valid
 from apps.registry import serving
 from remit.errors import Forbidden
 from remit.knowledge.engines.index import Filters
@@ -16,9 +17,7 @@ class SearchView(APIView):
     @extend_schema(request=SearchSerializer, responses=PassagesSerializer, tags=["knowledge"])
     def post(self, request: Request) -> Response:
         """Searches the collections that a system mounts, if the caller may use that system."""
-        form = SearchSerializer(data=request.data)
-        form.is_valid(raise_exception=True)
-        asked, user = form.validated_data, user_of(request)
+        asked, user = valid(SearchSerializer, request.data), user_of(request)
         policy = serving.policy_of(serving.revision_for(user))
         if not policy.may_use(asked["system"], user.role_set):
             raise Forbidden(_("None of your roles may use {system}.").format(system=asked["system"]))

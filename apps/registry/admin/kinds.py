@@ -14,12 +14,13 @@ from apps.registry.models import Case, Collection, Controller, LanguageModel, Pa
 from apps.registry.pages import editing
 from apps.registry.pages.showing import page
 from apps.registry.plans import switching
+from remit.text import storable
 
 admin.site.register([Role, Collection, LanguageModel, Suite], PartAdmin)
 
 
 def _chosen(choice: admin.SimpleListFilter) -> str:
-    return str(choice.value()).replace("\0", "")  # PostgreSQL takes no NUL, even in a query
+    return storable(str(choice.value()))
 
 
 class BySystem(admin.SimpleListFilter):

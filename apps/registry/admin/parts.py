@@ -23,6 +23,7 @@ from apps.registry.pages import editing, history
 from apps.registry.pages.showing import confirm
 from apps.registry.plans import deleting
 from apps.registry.rows import Plan
+from remit.text import storable
 
 
 class PartAdmin(DutyAdmin):
@@ -98,4 +99,4 @@ class PartAdmin(DutyAdmin):
 
 
 def _key(object_id: str) -> str:
-    return str(unquote(object_id)).replace("\0", "")
+    return storable(unquote(object_id))

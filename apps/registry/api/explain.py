@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from apps.accounts.access import user_of
+from apps.payloads import valid
 from apps.registry import serving
 from apps.registry.explaining import explain
 
@@ -40,9 +41,8 @@ class ExplainAnswer(serializers.Serializer[Any]):
 class ExplainView(APIView):
     @extend_schema(summary="Explain what you hold on a page", request=ExplainRequest, responses=ExplainAnswer)
     def post(self, request: Request) -> Response:
-        asked = ExplainRequest(data=request.data)
-        asked.is_valid(raise_exception=True)
+        asked = valid(ExplainRequest, request.data)
         user = user_of(request)
         revision = serving.revision_for(user)
-        answer = explain(serving.policy_of(revision), user.role_set, **asked.validated_data)
+        answer = explain(serving.policy_of(revision), user.role_set, **asked)
         return Response(answer | {"revision": revision.number if revision else None})

@@ -7,13 +7,14 @@ from apps.accounts.access import admin_page
 from apps.accounts.models import Secret
 from apps.registry.models import TABLES
 from remit.policy.schema import BROWSER_CORE
+from remit.text import storable
 
 MOST = 30
 
 
 @admin_page()
 def choices(request: HttpRequest, source: str) -> HttpResponse:
-    text = request.GET.get("q", "").replace("\0", "")[:200]
+    text = storable(request.GET.get("q", ""))[:200]
     found: dict[str, str] = {}
     if source == "secrets":
         found = dict.fromkeys(Secret.objects.filter(name__icontains=text).values_list("name", flat=True)[:MOST], "")

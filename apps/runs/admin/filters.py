@@ -8,11 +8,12 @@ from django.utils.translation import gettext_lazy as _
 from unfold.contrib.filters.admin import TextFilter
 
 from apps.runs.models import Step
+from remit.text import storable
 
 
 class Exactly(TextFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        value = (self.value() or "").replace("\0", "").strip()
+        value = storable(self.value() or "").strip()
         return self.narrow(queryset, value) if value else queryset
 
     def narrow(self, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:

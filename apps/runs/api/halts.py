@@ -9,8 +9,9 @@ from rest_framework.response import Response
 
 from apps.accounts.access import HasDuty, actor_of
 from apps.audit.actor import Duty
+from apps.payloads import valid
 from apps.runs.actions import halts
-from apps.runs.api.serializers import HaltSerializer, valid
+from apps.runs.api.serializers import HaltSerializer
 from apps.runs.models import Halt
 
 

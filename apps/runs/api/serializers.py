@@ -114,9 +114,3 @@ class HaltSerializer(RowSerializer):
         fields = "__all__"
         read_only_fields = ["actor"]
         validators: list[Any] = []  # the action says that it is already stopped
-
-
-def valid(kind: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    serializer = kind(data=data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)

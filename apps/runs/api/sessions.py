@@ -13,10 +13,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.access import actor_of, user_of
+from apps.payloads import valid
 from apps.runs import pictures, spreadsheets
 from apps.runs.actions import questions, sessions
 from apps.runs.api import serializers
-from apps.runs.api.serializers import QuestionSerializer, SessionSerializer, valid
+from apps.runs.api.serializers import QuestionSerializer, SessionSerializer
 from apps.runs.models import Question, Session, Step
 from apps.runs.visibility import answerable_questions, find_session, readable_sessions
 

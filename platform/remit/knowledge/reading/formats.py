@@ -19,6 +19,7 @@ from remit.knowledge.reading.html import PageConverter, WordConverter
 from remit.knowledge.reading.records import Record, json_lines
 from remit.knowledge.reading.tables import csv_table, sheet_tables
 from remit.language import gettext as _
+from remit.text import storable
 
 _PADDING = re.compile(r"(?<= ) +|(?<=---)-+")  # what lines a table's columns up
 Parts = Iterable[tuple[str, str]]  # each is a place, and the Markdown there
@@ -44,7 +45,7 @@ def read(name: str, data: bytes, encoding: str = "") -> Reading:
         raise Refused(_("The file is too large to read. Split it. {error}").format(error=error)) from error
     except Exception as error:  # the parsers raise errors of every kind for a damaged file
         problem = _("The file is damaged, protected by a password, or not what its name says: {error}")
-        raise Refused(problem.format(error=limits.storable(str(error) or repr(error))[:300])) from error
+        raise Refused(problem.format(error=storable(str(error) or repr(error))[:300])) from error
     if not records:
         raise Refused(_("The file holds no text."))
     return Reading(records, encoding)
@@ -54,7 +55,7 @@ def _record(name: str, parts: Parts) -> Record:
     found, length = [], 0
     for place, markdown in parts:
         _check_length(length := length + len(markdown))
-        found += chunks(limits.storable(markdown), limits.storable(place))
+        found += chunks(storable(markdown), storable(place))
     if not found and limits.kind_of(name) == "pdf":
         raise Refused(_("This PDF has no text layer, so it is probably a scan. Run OCR on it and add it again."))
     if not found:
@@ -68,7 +69,7 @@ def _check_length(length: int) -> None:
 
 def _markdown(kind: str, text: str) -> str:
     _check_length(len(text))
-    return _TEXT[kind](limits.storable(text))
+    return _TEXT[kind](storable(text))
 
 
 def _convert(converter: DocumentConverter, data: bytes) -> str:

@@ -46,8 +46,3 @@ def check_file(name: str, size: int) -> None:
 def check_limit(amount: int, limit: int, problem: str, unit: int = 1) -> None:
     if amount > limit:
         raise Refused(problem.format(limit=f"{limit // unit:,}"))
-
-
-def storable(text: str) -> str:
-    """Databases refuse NUL and half of a surrogate pair."""
-    return text.replace("\0", "").encode(errors="replace").decode()

@@ -11,8 +11,9 @@ from pydantic import AfterValidator, AliasChoices, BaseModel, BeforeValidator, C
 
 from remit.errors import Refused
 from remit.knowledge.chunking import Chunk, chunks
-from remit.knowledge.reading.limits import MAX_NAME, storable
+from remit.knowledge.reading.limits import MAX_NAME
 from remit.language import gettext as _
+from remit.text import storable
 
 _Text = Annotated[str, BeforeValidator(lambda value: "" if value is None else value), AfterValidator(storable)]
 
