@@ -11,6 +11,7 @@ from django.urls import URLPattern, re_path
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from unfold.contrib.filters.admin import DropdownFilter, RangeDateTimeFilter, TextFilter
+from unfold.paginator import InfinitePaginator
 
 from apps.audit import reading
 from apps.audit.admin_base import DutyAdmin
@@ -65,6 +66,7 @@ class EntryAdmin(DutyAdmin):
     list_filter = [ByKind, ByActor, BySubject, ("at", RangeDateTimeFilter)]
     list_filter_submit = True
     list_per_page = 50
+    paginator = InfinitePaginator  # counting what a search finds would read the whole log
     list_before_template = "audit/tools.html"
     search_fields = reading.SEARCHED
     fields = reading.COLUMNS

@@ -63,7 +63,7 @@ def flipped_calls(old: Revision | None, new: Revision, days: int = DAYS) -> Repl
         (before, _why), (after, reason) = judge(call)
         if before != after:
             shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
-            flip = flips.setdefault(shape, Flip(*shape, reason))
+            flip = flips.setdefault(shape, Flip(*shape, str(reason)))
             flip.count += 1
             flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
     ordered = sorted(flips.values(), key=lambda flip: -flip.count)
@@ -86,27 +86,28 @@ def _recorded(since: datetime) -> Iterator[tuple[str, UUID, Recorded]]:
 class _Judge:
     def __init__(self, old: Policy, new: Policy) -> None:
         self._old, self._new = old, new
-        self._guard = cache(Guard)
-        self._seen: dict[Recorded, list[tuple[str, str]]] = {}
+        self._guard, self._at_home, self._at = cache(Guard), cache(Policy.at_home), cache(Policy.assembly_at)
+        self._seen: dict[Recorded, list[tuple[str, object]]] = {}
 
-    def __call__(self, call: Recorded) -> list[tuple[str, str]]:
+    def __call__(self, call: Recorded) -> list[tuple[str, object]]:
         if call not in self._seen:
             # Otherwise it was a workflow's step, or on a page that its content placed.
-            by_address = not call.is_request and self._old.assembly_at(call.url, call.roles).system == call.system
+            by_address = not call.is_request and self._at(self._old, call.url, call.roles).system == call.system
             self._seen[call] = [self._decide(policy, call, by_address) for policy in (self._old, self._new)]
         return self._seen[call]
 
-    def _decide(self, policy: Policy, call: Recorded, by_address: bool) -> tuple[str, str]:
+    def _decide(self, policy: Policy, call: Recorded, by_address: bool) -> tuple[str, object]:
+        """The decision, and a reason that is worded only if it is shown."""
         verdict = self._verdict(policy, call, by_address)
         before, after = _offer(self._old, call.action), _offer(self._new, call.action)
         revised = before and after and before.parameters != after.parameters and not (verdict.denied or call.is_request)
         if revised and (problem := _misfit(_offer(policy, call.action), json.loads(call.arguments or "null"))):
             return "invalid", problem
-        return verdict.decision, str(verdict.reason)
+        return verdict.decision, verdict.reason
 
     def _verdict(self, policy: Policy, call: Recorded, by_address: bool) -> Verdict:
         at_home = not by_address and call.system in policy.systems
-        assembly = policy.at_home(call.system, call.roles) if at_home else policy.assembly_at(call.url, call.roles)
+        assembly = self._at_home(policy, call.system, call.roles) if at_home else self._at(policy, call.url, call.roles)
         if not call.is_request:
             return check_call(assembly, call.action)
         sent = json.loads(call.arguments)

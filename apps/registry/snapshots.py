@@ -42,6 +42,19 @@ class Snapshot:
                 data[section][key] = part
         return self.followed_by(validate(data))
 
+    def reused_in(self, data: Any) -> Any:
+        """Plain data in which each part that this snapshot already holds is its Spec, so as not to be checked again."""
+        if not isinstance(data, dict):
+            return data
+        return data | {
+            section: {key: self._reused((section, key), part) for key, part in parts.items()}
+            for section in SECTIONS
+            if isinstance(parts := data.get(section), dict)
+        }
+
+    def _reused(self, name: Name, part: Any) -> Any:
+        return self.spec(name) if self.manifest.get(name) == digest(part) else part
+
     def followed_by(self, config: Config) -> "Snapshot":
         """Only the parts that are not this snapshot's own objects are hashed."""
         manifest = {}

@@ -55,6 +55,7 @@ def add_sessions(steps, systems, revisions):
         system=each.system,
         revision=each.revision,
         kind="iif(n % 2, 'call', 'decide')",
+        url=f"'https://' || {each.system} || '.test/records/' || (n / 4)",
         action=controller,
         controller=controller,
         error="iif(n % 102 = 1, 'timeout', '')",

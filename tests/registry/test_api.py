@@ -1,6 +1,6 @@
 import pytest
 
-from apps.registry import actions, serving
+from apps.registry import actions, serving, snapshots
 
 URL = "/api/v1/config"
 
@@ -77,3 +77,12 @@ def test_explain_ranks_only_what_the_caller_holds(sample, make_user, api_as):
     ranked = [candidate["controller"] for candidate in answer["candidates"]]
     assert ranked[0] == "crm_search"
     assert "crm_export" not in ranked
+
+
+def test_a_put_checks_again_only_the_parts_that_differ(sample, make_user, api_as, draft):
+    api, before = api_as(make_user("mei", duties=["editor"])), snapshots.of(sample)
+    config = api.get(URL).json()
+    config["controllers"]["crm_export"]["timeout_ms"] = "soon"
+    parts = before.reused_in(config)["controllers"]
+    assert [key for key, part in parts.items() if part is not before.config.controllers[key]] == ["crm_export"]
+    assert api.put(URL, config, format="json", headers={"If-Match": "*"}).status_code == 400

@@ -40,9 +40,11 @@ class JsonParser(BaseParser):
         body = stream.read(MAX_BYTES + 1)
         if len(body) > MAX_BYTES:
             raise Refused(_("A configuration may be {limit} MB at most.").format(limit=MAX_BYTES // 2**20))
+        draft = snapshots.of(serving.draft_revision())
         try:
             data = json.loads(body, object_pairs_hook=_without_repeats)
             json.dumps(data, ensure_ascii=False, allow_nan=False).encode()  # no NaN, and no half of a surrogate pair
+            data = draft.reused_in(data)
         except (ValueError, RecursionError) as error:
             raise Refused(_("The body is not valid JSON: {detail}").format(detail=error)) from None
         return None if data is None else validate(data)
