@@ -12,7 +12,7 @@ class Entry(models.Model):
     number = models.PositiveBigIntegerField(_("number"), primary_key=True)
     at = models.DateTimeField(_("time"), db_index=True)
     actor = models.CharField(_("actor"), max_length=200, db_index=True)
-    action = models.CharField(_("action"), max_length=60, db_index=True)
+    action = models.CharField(_("action"), max_length=60)
     subject = models.CharField(_("subject"), max_length=300, db_index=True)
     reason = models.TextField(_("reason"), blank=True)
     details = models.TextField(_("details"))  # JSON, kept as text so that no database rewrites what was hashed
@@ -23,6 +23,7 @@ class Entry(models.Model):
         ordering = ["-number"]
         verbose_name = _("audit entry")
         verbose_name_plural = _("audit log")
+        indexes = [models.Index(fields=["action", "number"], name="entries_by_action")]
 
     def __str__(self) -> str:
         return f"#{self.number} {self.action}"

@@ -33,7 +33,9 @@ def find(
     wanted = {"actor": actor, "subject": subject, "at__gte": since, "at__lte": until, "action__in": flagged and FLAGGED}
     entries = Entry.objects.filter(**{lookup: value for lookup, value in wanted.items() if value})
     if action:
-        entries = entries.filter(Q(action=action) | Q(action__startswith=f"{action}."))
+        # Whole names let the index give the newest first. A prefix would have a rare action read the whole table.
+        alike = Entry.objects.filter(Q(action=action) | Q(action__startswith=f"{action}."))
+        entries = entries.filter(action__in=list(alike.order_by().values_list("action", flat=True).distinct()))
     for word in search.split():
         entries = entries.filter(Q(*((f"{name}__icontains", word) for name in SEARCHED), _connector=Q.OR))
     return entries

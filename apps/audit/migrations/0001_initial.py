@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveBigIntegerField(primary_key=True, serialize=False, verbose_name="number")),
                 ("at", models.DateTimeField(db_index=True, verbose_name="time")),
                 ("actor", models.CharField(db_index=True, max_length=200, verbose_name="actor")),
-                ("action", models.CharField(db_index=True, max_length=60, verbose_name="action")),
+                ("action", models.CharField(max_length=60, verbose_name="action")),
                 ("subject", models.CharField(db_index=True, max_length=300, verbose_name="subject")),
                 ("reason", models.TextField(blank=True, verbose_name="reason")),
                 ("details", models.TextField(verbose_name="details")),
@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                 "verbose_name": "audit entry",
                 "verbose_name_plural": "audit log",
                 "ordering": ["-number"],
+                "indexes": [models.Index(fields=["action", "number"], name="entries_by_action")],
             },
         ),
         migrations.CreateModel(
