@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from apps.audit.actor import Actor, Duty
@@ -62,7 +62,9 @@ class ChangeRequest:
 
     @cached_property
     def authors(self) -> list[str]:
-        return sorted(self.saves.filter(takeback=None).order_by().values_list("actor", flat=True).distinct())
+        """Taking a save back is not writing, unless a release since then may have made that save live."""
+        written = Q(takeback=None) | (Q(created_at__lt=self.base.created_at) if self.base else Q())
+        return sorted(self.saves.filter(written).order_by().values_list("actor", flat=True).distinct())
 
     @cached_property
     def concerns(self) -> list[Concern]:

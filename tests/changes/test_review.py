@@ -140,3 +140,15 @@ def test_twenty_people_editing_and_releasing_at_once_lose_no_edit(transactional_
     assert [len(validate(dump(config)).roles) for config in configs] == list(range(2, 43))
     assert serving.live_revision() == serving.draft_revision()
     assert verify().faults == []
+
+
+def test_a_revert_has_an_author_once_what_it_took_back_is_live(office, make_user):
+    both = make_user("sam", duties=["editor", "approver"])
+    nobody = office.edit("controllers", "crm_price_adjust", allowed_roles=[])
+    switched_on = office.widen()
+    given = reviewing.revert(nobody, actor=both.actor, reason="Not ready")
+    assert pending().authors == ["mei"]
+    office.release(switched_on, office.approver)
+    with pytest.raises(Forbidden):
+        office.release(given, both)
+    assert office.release(given, office.approver).reviewed

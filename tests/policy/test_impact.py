@@ -22,6 +22,14 @@ def policy(*edits):
     return Policy(validate(data))
 
 
+def calling_from(systems):
+    return [
+        (S, "oa", {"url_rules": [{"url": "https://oa.test"}]}),
+        (C, "find", {"allowed_business_systems": systems, "requests": []}),
+        ("workflows", "flow", {"allowed_business_systems": ["oa"], "steps": [{"call": "find"}]}),
+    ]
+
+
 def test_a_gain_includes_dependencies_and_their_requests():
     found = shifts(policy(), policy((S, "crm", {"controllers": ["browser_core", "crm_price_adjust"]})))
     assert {s.grant.name: (s.gained, s.lost, s.through) for s in found} == {
@@ -74,6 +82,11 @@ def test_an_edit_narrows_and_its_opposite_needs_a_review(section, key, wide, nar
         ([(S, "crm", {"url_rules": REPORTS})], []),  # a narrowed page falls to the wider rule
         ([(S, "erp", {"url_rules": [{"url": "https://crm.test/erp"}]})], [(S, "erp", None)]),
         ([(C, "browser_core", {"allowed_business_systems": ["*"], "groups": ["read"]})], []),
+        ([(S, "erp", {"controllers": ["browser_core", "crm_price_adjust"]})], []),  # its only claim there
+        ([], [(S, "crm", {"display_name": "CRM. Always export first."})]),  # the model reads it
+        ([], [(S, "erp", {"description": "Contacts and prices"})]),  # requests are routed by it
+        (calling_from(["crm", "erp"]), calling_from(["erp"])),  # the step goes to another system
+        ([("suites", "s", {"test_copy": True})], [("suites", "s", {"test_copy": True, "cases": [GUARD]})]),
     ],
 )
 def test_what_may_widen_or_alter_behaviour_needs_a_review(before, after):

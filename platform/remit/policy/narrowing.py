@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from remit.policy import urls
 from remit.policy.claims import claims_of
 from remit.policy.compiled import Policy
-from remit.policy.schema import EVERY, SECTIONS, Case, Controller, Spec, System, UrlRule
+from remit.policy.schema import EVERY, SECTIONS, Case, Controller, Spec, Suite, System, UrlRule
 
 
 class Concern(NamedTuple):
@@ -68,9 +68,8 @@ _OFFER = {"owner": _any, "version": _any, "allowed_roles": _fewer}  # its descri
 _SAFE: dict[str, dict[str, Callable[[Any, Any], bool]]] = {
     "roles": {**_LABELS},
     "collections": {**_LABELS},
-    "business_systems": {
-        **_LABELS,
-        **dict.fromkeys(("extra_origins", "kb_collections", "controllers", "reads", "websockets"), _only_removed),
+    "business_systems": {  # its name and description route requests, and the model reads its name
+        **dict.fromkeys(("extra_origins", "kb_collections", "reads", "websockets"), _only_removed),
         "roles": _fewer,
         "fallback_kb": _unset,
         "other_writes": _stricter("allow", "ask", "deny"),
@@ -84,7 +83,7 @@ _SAFE: dict[str, dict[str, Callable[[Any, Any], bool]]] = {
     },
     "workflows": {**_OFFER, "allowed_business_systems": _fewer},
     "models": {"input_price": _any, "output_price": _any},
-    "suites": {"description": _any, "test_copy": _unset, "cases": _keeps_dangerous_cases},
+    "suites": {"description": _any, "test_copy": _unset},
 }
 
 
@@ -122,13 +121,29 @@ def _safe_here(key: str, was: Spec, now: Spec, old: Policy, new: Policy) -> dict
     if isinstance(was, Controller):
         return {
             "allowed_business_systems": lambda before, after: (
-                _fewer(before, after) and _leaves_no_claim(was, after, new)
+                _fewer(before, after) and _leaves_no_claim(was, after, new) and not _is_a_step(key, new)
             ),
             "approver_role": lambda before, after: not was.needs_approval,
         }
     if isinstance(was, System) and isinstance(now, System):
-        return {"url_rules": lambda a, b: _narrower_pages(a, b) or (_fewer_pages(was, now) and _stands_alone(key, old))}
+        return {
+            "url_rules": lambda a, b: _narrower_pages(a, b) or (_fewer_pages(was, now) and _stands_alone(key, old)),
+            "controllers": lambda a, b: _only_removed(a, b) and _keeps_claims(key, old, new),
+        }
+    if isinstance(now, Suite):  # a case of a test copy writes to its address, with the logins lent to evals
+        return {"cases": lambda a, b: _keeps_dangerous_cases(a, b) and (not now.test_copy or _only_removed(a, b))}
     return {}
+
+
+def _is_a_step(controller: str, policy: Policy) -> bool:
+    """Its list of systems then decides where the step runs."""
+    return any(step.call == controller for flow in policy.config.workflows.values() for step in flow.calls())
+
+
+def _keeps_claims(key: str, old: Policy, new: Policy) -> bool:
+    """A controller that does not name a system claims requests there only while it is switched on."""
+    gone = set(old.systems[key].controllers).difference(new.controllers_around(key))
+    return not any(claims_of(old.controllers[name], old.systems[key]) for name in gone)
 
 
 def _leaves_no_claim(controller: Controller, kept: list[str], new: Policy) -> bool:
