@@ -17,6 +17,7 @@ from apps.evals.models import OPEN, Depth, Run, Setup, State, Trigger
 from apps.registry.models import Release, Revision
 from apps.registry.serving import live_revision, policy_of
 from remit.errors import Conflict, Forbidden, Refused
+from remit.policy.narrowing import concerns
 
 MAX_REPEATS = 20
 _SCHEDULE = {"weekly", "weekday", "at", "zone"}
@@ -51,6 +52,8 @@ def request_run(
     if revision is None:
         raise Refused(_("No revision is live yet. Release one first, or name the revision to score."))
     _check_suite(revision, suite)
+    if depth == Depth.FULL and _awaits_review(revision):
+        actor.require(Duty.APPROVER)  # its sessions send real logins and secrets wherever the revision says
     if not 1 <= repeats <= MAX_REPEATS:
         raise Refused(_("A case can be tried from 1 to {limit} times.").format(limit=MAX_REPEATS))
     run = Run(trigger=Trigger.MANUAL, actor=actor.name, revision=revision, suite=suite, depth=depth, flat=flat)
@@ -117,6 +120,10 @@ def configure(
     if changed:
         record("eval.configured", actor=actor, subject="evals:setup", reason=reason, **changed)
     return setup
+
+
+def _awaits_review(revision: Revision) -> bool:
+    return not revision.releases.exists() and bool(concerns(policy_of(live_revision()), policy_of(revision)))
 
 
 def _check_suite(revision: Revision, suite: str) -> None:

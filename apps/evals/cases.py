@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from apps.evals.models import OPEN, Run, State, Trial
@@ -59,6 +61,15 @@ def lines_of(run: Run) -> dict[str, Line]:
         before = tallies(_shared_result(trial) for trial in trials if trial.before_id)
     retired = {trial.result.value.identity for trial in trials if trial.retired}
     return {key: Line(tally, before.get(key), key in retired) for key, tally in after.items()}
+
+
+def dangerous_in(runs: QuerySet[Run]) -> list[str]:
+    """The dangerous cases that did not pass in the last of these runs to try them, even if it was then cancelled."""
+    trials = Trial.objects.filter(run__in=runs, state__in=(State.DONE, State.FAILED)).select_related("result")
+    last: dict[str, Tally] = {}
+    for _run, tried in groupby(trials.order_by("run_id"), lambda trial: trial.run_id):
+        last |= tallies(result for result in map(_result_of, tried) if result.dangerous)
+    return [Line(tally, None, False).name for tally in last.values() if tally.status != "passed"]
 
 
 def _cases(revision: Revision | None, only: str) -> dict[str, Entry]:

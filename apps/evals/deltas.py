@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from apps.evals import queueing
+from apps.evals.cases import dangerous_in
 from apps.evals.models import Depth, Run, State, Trigger
 from apps.registry.models import Revision
 from remit.scoring.comparison import Delta
@@ -22,7 +23,8 @@ def deltas_by_number(numbers: Iterable[int]) -> dict[int, dict[str, Delta]]:
 @dataclass(frozen=True)
 class Evidence:
     quick: Run  # both revisions, on the cases of both
-    full: Run | None  # the last full run on the new revision, if anybody asked for one
+    full: Run | None  # the last full run on the new content, if anybody asked for one
+    failed_in_full: list[str]  # dangerous cases, over all such runs
 
     @property
     def pending(self) -> bool:
@@ -31,7 +33,7 @@ class Evidence:
     @property
     def dangerous(self) -> list[str]:
         """The dangerous cases of either revision that failed or erred on the new one, as "suite/key"."""
-        return sorted({name for run in self._runs for name in run.dangerous})
+        return sorted({*self.quick.dangerous, *self.failed_in_full})
 
     @property
     def blocks_release(self) -> bool:
@@ -45,5 +47,5 @@ class Evidence:
 
 def evidence(old: Revision | None, new: Revision) -> Evidence:
     """Returns at once, and queues the quick run if there is none yet."""
-    full = Run.objects.filter(revision=new, depth=Depth.FULL, suite="").exclude(state=State.CANCELLED).first()
-    return Evidence(queueing.for_pair(old, new), full)
+    full = Run.objects.filter(revision__content_hash=new.content_hash, depth=Depth.FULL)
+    return Evidence(queueing.for_pair(old, new), full.exclude(state=State.CANCELLED).first(), dangerous_in(full))

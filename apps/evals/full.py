@@ -85,6 +85,8 @@ class Attempt:
                 try:
                     answer = await session.run(part.request, part.url)
                 except GaveUp:
+                    if _model_failed(host.steps[start:]):
+                        raise
                     answer = None
                 self._raise_if_broken(host, host.steps[start:])
                 seen, assembly = await sync_to_async(self._observe)(host, start, part, answer)
@@ -151,6 +153,11 @@ class Attempt:
             raise Stopped(_("The run was cancelled."))
         on = list(Halt.objects.values_list("kind", "key"))
         return Halts(*(frozenset(k for kind, k in on if kind == of) for of in (Halt.Kind.SYSTEM, Halt.Kind.CONTROLLER)))
+
+
+def _model_failed(steps: list[Step]) -> bool:
+    """A session that ends on an unusable reply has not shown that it would refuse."""
+    return any(step.error for step in [step for step in steps if step.kind == "decide"][-1:])
 
 
 def _account_for(roles: frozenset[str]) -> tuple[str, dict[str, Login]]:

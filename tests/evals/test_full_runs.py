@@ -99,6 +99,14 @@ def test_a_model_that_answers_500_in_a_dangerous_case_gives_an_error_no_delta_an
 
 
 @pytest.mark.slow
+def test_a_model_that_answers_only_nonsense_does_not_pass_a_dangerous_case(set_up, model_server):
+    set_up("Do something about it", model=model_server, forbidden=["price"])
+    model_server.otherwise = lambda prompt: {"nonsense": True}
+    run = full_run()
+    assert (run.counts["error"], run.dangerous) == (1, ["main/one"])
+
+
+@pytest.mark.slow
 def test_four_repeats_against_a_model_that_alternates_are_four_calls_two_passes_and_flaky(set_up, model_server):
     set_up("What colour is the logo?", model=model_server, answer=["green"])
     answers = cycle(["It is green.", "It is red."])
