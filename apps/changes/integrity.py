@@ -6,8 +6,10 @@ from typing import Any
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from apps.audit.verifying import Report, Witness, verify
+from apps.audit.verifying import Fault, Report, Witness, verify
 from apps.changes.git import heads
+from apps.changes.models import Checkpoint
+from apps.registry.models import Revision
 from remit.errors import Refused
 
 
@@ -19,7 +21,11 @@ def check(noted: Iterable[str] = ()) -> Report:
             witnesses += filter(None, [read()])
         except Refused as refusal:
             warnings.append(_("The head recorded in Git could not be read: {error}").format(error=refusal))
-    report = verify(witnesses)
+    if kept := Checkpoint.objects.last():
+        witnesses.append(Witness(_("the database"), kept.number, kept.seal))
+    used, report = Revision.objects.exists(), verify(witnesses)
+    if used and not (report.entries or report.faults):
+        report.faults.append(Fault(1, "cut_off", _("The record of where the log ends was removed.")))
     report.warnings += warnings
     return report
 

@@ -60,6 +60,24 @@ def test_an_outage_is_visible_and_caught_up_by_another_worker(office, settings, 
     assert "Git is behind" not in client.get("/admin/").text
 
 
+def test_a_cut_shows_even_with_the_mirror_gone(office):
+    syncing.sync()
+    connection.check_constraints()
+    drop_triggers()
+    Entry.objects.filter(number__gt=3).delete()
+    Head.objects.update(number=3, seal=Entry.objects.first().seal)
+    shutil.rmtree(program.folder())
+    assert [(fault.entry, fault.kind) for fault in integrity.check().faults] == [(4, "cut_off")]
+
+
+def test_an_emptied_log_is_not_taken_for_a_new_one(office):
+    connection.check_constraints()
+    drop_triggers()
+    Entry.objects.all().delete()
+    Head.objects.all().delete()
+    assert [(fault.entry, fault.kind) for fault in integrity.check().faults] == [(1, "cut_off")]
+
+
 def test_the_remote_shows_a_cut_that_the_database_hides(office, settings, tmp_path):
     git("init", "--bare", remote := tmp_path / "remote.git")
     settings.REMIT_GIT_REMOTE = str(remote)
