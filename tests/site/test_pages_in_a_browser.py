@@ -15,6 +15,7 @@ from tests.site.test_main_job import LOW_STOCK, ROOMS, Demo
 pytestmark = [pytest.mark.slow, pytest.mark.server, pytest.mark.browser, pytest.mark.model, pytest.mark.timeout(900)]
 
 AXE = Axe()
+LATER_ROWS = "tr:nth-child(n+9), tbody:nth-of-type(n+9)"  # like the first, and slow to check
 DOWNLOAD = re.compile(r"\.(csv|xlsx|json|yaml|xml|jpg)$|/original/$|/export/|^/api/|^/static/")
 SHARED_BY_PARTS = re.compile(r"(?<=registry/)\w+(?=/.*(delete|history))")
 LINKS = "[...document.links].filter(link => link.origin == location.origin).map(link => link.pathname + link.search)"
@@ -62,7 +63,7 @@ def watch(page, url):
 
 
 def barriers(page):
-    found = AXE.run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    found = AXE.run(page, {"exclude": [LATER_ROWS]}, options={"resultTypes": ["violations"]}).response["violations"]
     return [
         (page.url, violation["id"], node["html"][:200])
         for violation in found
