@@ -319,6 +319,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="run",
+            index=models.Index(fields=["depth", "-happened_at", "-id"], name="runs_by_depth"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
             index=models.Index(fields=["verdict", "-happened_at"], name="evals_run_verdict_0e5ecf_idx"),
         ),
     ]

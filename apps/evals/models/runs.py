@@ -58,7 +58,11 @@ class Run(Job):
         ordering = ["-happened_at", "-pk"]
         verbose_name = _("eval run")
         verbose_name_plural = _("eval runs")
-        indexes = [models.Index(fields=["trigger", "-happened_at"]), models.Index(fields=["verdict", "-happened_at"])]
+        indexes = [
+            models.Index(fields=["trigger", "-happened_at"]),
+            models.Index(fields=["depth", "-happened_at", "-id"], name="runs_by_depth"),
+            models.Index(fields=["verdict", "-happened_at"]),
+        ]
 
     def __str__(self) -> str:
         return _("Run {number}").format(number=self.pk)
