@@ -38,7 +38,8 @@ def faults(deployment, chance):
     def kill_browsers():
         for process in browsers(deployment):
             with suppress(psutil.NoSuchProcess):
-                process.kill()
+                if process.name() != "sh":  # the shell around each Chromium is Remit's own
+                    process.kill()
 
     def deliver_twice():
         subprocess.run([sys.executable, "-c", WAKE], env=deployment.env, check=True)
@@ -102,4 +103,5 @@ def test_no_write_happens_twice_and_every_session_ends_truthfully(setup, request
 
         for name in ("sessions-1", "sessions-2"):
             deployment.kill(name)
-        wait_for(lambda: not browsers(deployment) and not list(deployment.scratch.glob("remit-browser-*")), 20)
+        wait_for(lambda: not browsers(deployment), 20)
+        wait_for(lambda: not list(deployment.scratch.glob("remit-browser-*")), 20)
