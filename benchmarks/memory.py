@@ -42,7 +42,9 @@ def over_time(home, site, model):
     with install.running():
         for _ in range(SESSIONS):
             model.script(*company.five_steps(site))
-            assert api.run(TASK, site.url)["answer"] == company.PHONE
+            session = api.run(TASK, site.url)
+            trace = [(step["action"], step["message"]) for step in session["steps"]]
+            assert session["answer"] == company.PHONE, (len(sizes), session["answer"], trace, model.mistakes)
             sizes.append(megabytes(install, "sessions")[0])
         parts = {part: megabytes(install, part)[0] for part in ("web", "background", "scheduler", "models")}
     early, middle, late = (statistics.median(sizes[at - 10 : at]) for at in (30, SESSIONS // 2, SESSIONS))

@@ -19,7 +19,7 @@ class UserManager(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     """Roles and systems are named by key, so that a deletion in the draft cannot touch an account."""
 
-    username = models.CharField(_("name"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    username = models.CharField(_("User name"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
     display_name = models.CharField(_("display name"), max_length=150, blank=True)
     email = models.EmailField(_("email"), blank=True)
     roles = models.JSONField(_("roles"), default=list, blank=True)

@@ -100,6 +100,7 @@ def test_a_controller_in_two_files_names_both(tmp_path):
         ("business_systems: {a: {url_rules: [{url: 'https://a.test', regex: '(?=x)'}]}}", "RE2"),
         ("controllers: {a: {allowed_business_systems: [gone]}}", '"gone" is not declared'),
         ("controllers: {a: {allowed_business_systems: [], parameters: {type: text}}}", "JSON Schema"),
+        ("controllers: {a: {allowed_business_systems: [], parameters: {pattern: '('}}}", "JSON Schema"),
         ("controllers: {a: {allowed_business_systems: [], parameters: {$ref: 'http://a.test'}}}", "fetches no"),
         (
             "controllers: {a: {allowed_business_systems: [], depends_on: [b]},"

@@ -42,6 +42,7 @@ def test_broken_machinery_fails_the_command(firm, monkeypatch):
 def test_with_no_cases_every_metric_is_null_and_what_does_not_exist_is_refused(bare_firm):
     assert "No revision is live" in remit_eval("run").stderr
     bare_firm.publish({"roles": {"rep": {}}})
+    assert remit_eval("run", "--fail-on", "target").exit_code == 1
     result = json.loads(remit_eval("run", "--json").stdout)
     assert (set(result["metrics"].values()), result["cases"]) == ({None}, [])
     for wrong in (["run", "nope"], ["run", "--revision", "9"], ["import", "missing.csv", "-m", "Why"]):

@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                         max_length=150,
                         unique=True,
                         validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
-                        verbose_name="name",
+                        verbose_name="User name",
                     ),
                 ),
                 ("display_name", models.CharField(blank=True, max_length=150, verbose_name="display name")),

@@ -41,6 +41,8 @@ def run_cases(fail_on: tuple[str, ...], junit: Path | None, csv: Path | None, as
     result = reports.as_json(run)
     _write(junit, reports.as_junit(run) if junit else b"")
     _write(csv, reports.as_csv(run) if csv else b"")
+    if fail_on and not result["cases"]:
+        raise Refused(_("There is no case to score, so --fail-on would pass whatever the configuration does."))
     report(as_json, result, _summary(result))
     missed, regressed = "target" in fail_on and result["missed_targets"], "regression" in fail_on and run.regressed
     if run.erred or missed or regressed:

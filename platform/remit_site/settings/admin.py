@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 UNFOLD = {
     "SITE_TITLE": "Remit",
     "SITE_HEADER": "Remit",
-    "SITE_SYMBOL": "shield_person",
+    "SITE_ICON": "/static/remit/icon.svg",
     "SITE_URL": "/console/",
     "SHOW_LANGUAGES": True,
     "SIDEBAR": {"navigation": "remit_site.navigation.sidebar"},

@@ -113,7 +113,7 @@ def _check_origin(url: str) -> str:
 
 
 def _check_json_schema(schema: dict[str, JsonValue], info: ValidationInfo) -> dict[str, JsonValue]:
-    """A stored part was checked when it was saved, and checking takes a millisecond."""
+    """A stored part was checked when it was saved."""
     if not (info.context or {}).get("stored"):
         from remit.policy.schema.json_schema import check_json_schema
 
