@@ -32,6 +32,7 @@ def megabytes(install, part):
 
 def started(home, workers, configuration):
     install = Install(home, REMIT_SESSION_WORKERS=str(workers), REMIT_LINGER_SECONDS="0")
+    install.env.pop("REMIT_MODELS_URL", None)  # the model service is measured too
     install.publish(configuration)
     return install, install.add_user("bench", "--role", "staff")
 

@@ -1,5 +1,6 @@
 """Starts Django for a command."""
 
+import gc
 import getpass
 import os
 from typing import TYPE_CHECKING
@@ -24,9 +25,15 @@ def start_django() -> None:
 
 def boot() -> "Actor":
     """Opens the data folder, creating or upgrading it if need be."""
+    collect_less_often()
     start_django()
     upgrade()
     return operator()
+
+
+def collect_less_often() -> None:
+    """A large configuration is a million lasting objects, and each full collection walks them all for 300 ms."""
+    gc.set_threshold(20_000, 20, 20)
 
 
 def operator() -> "Actor":

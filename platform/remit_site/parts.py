@@ -10,6 +10,8 @@ from celery.exceptions import SecurityWarning
 from celery.signals import worker_ready
 from django.conf import settings
 
+from remit_site.boot import collect_less_often
+
 
 def web(bind: str) -> None:
     from django.core.wsgi import get_wsgi_application
@@ -39,6 +41,7 @@ def web(bind: str) -> None:
             _share_memory()
             return application
 
+    collect_less_often()
     Server().run()
 
 

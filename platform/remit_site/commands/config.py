@@ -12,7 +12,7 @@ from remit.errors import Refused
 from remit.policy.compiled import Policy
 from remit.policy.problems import InvalidConfig, Problem
 from remit.policy.schema import SECTIONS, Config
-from remit_site.boot import boot
+from remit_site.boot import boot, collect_less_often
 from remit_site.commands.output import json_option, print_json, report
 
 
@@ -27,6 +27,7 @@ def command() -> None:
 @json_option
 def check(path: Path, strict: bool, as_json: bool) -> None:
     """Validate a YAML file, or a folder of them, without a database."""
+    collect_less_often()
     config, warnings = _read(path, as_json)
     counts = {section: len(getattr(config, section)) for section in SECTIONS}
     held = ", ".join(f"{section}: {count}" for section, count in counts.items() if count)
