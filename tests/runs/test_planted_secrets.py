@@ -90,7 +90,7 @@ def test_a_planted_secret_is_in_no_table_file_export_page_prompt_or_log(
     assert model_server.prompts[0].headers["authorization"] == f"Bearer {MODEL_KEY}"
     client.force_login(ada)
     places = every_table() | stored_files() | export(snapshots.of(revision).config)
-    places |= {kind: "".join(reading.export(reading.find(), kind)) for kind in ("csv", "json")}
+    places |= {kind: b"".join(reading.export(reading.find(), kind)).decode() for kind in ("csv", "json")}
     places |= {
         "log": caplog.text,
         "prompts": repr([prompt.body for prompt in model_server.prompts]),
