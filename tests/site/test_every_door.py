@@ -14,7 +14,10 @@ from django.utils import timezone
 
 from apps.accounts import actions, vault
 from apps.audit.actor import REMIT
+from apps.changes import turns
+from apps.evals import queueing
 from apps.evals.actions import score_revision
+from apps.registry import serving
 from apps.runs import models as runs
 from remit_site.urls import urlpatterns
 
@@ -33,6 +36,9 @@ def addresses(firm, make_user):
     actions.issue_token(owner, actor=REMIT)
     vault.set_secret("crm", "kiwi-2048", actor=REMIT)
     score_revision(firm.change("business_systems", "erp", kb_collections=["kb_crm", "kb_erp"]))
+    # What a worker derives from each revision. With none running, the first page to need it would.
+    queueing.for_revision(serving.live_revision())
+    turns.catch_up(most=100)
     session = runs.Session.objects.create(user=owner, person="owner", task="Private", revision=1, status="waiting")
     exchange = session.exchanges.create(number=1, task="Private", table=[{"a": 1}])
     step = runs.Step.objects.create(session=session, exchange=exchange, kind="call", person="owner", revision=1)
