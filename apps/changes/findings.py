@@ -10,7 +10,7 @@ from apps.registry import linting
 from apps.registry.labels import label_of
 from apps.registry.models import TABLES
 from remit.capabilities.lints import breaking_changes
-from remit.policy import impact
+from remit.policy import destinations, impact
 from remit.policy.compiled import Policy
 from remit.policy.narrowing import Concern
 from remit.policy.schema import SECTIONS
@@ -26,6 +26,7 @@ KINDS = {
 _FEW = 10
 
 shifts = lru_cache(maxsize=8)(impact.shifts)
+new_destinations = lru_cache(maxsize=8)(destinations.new_destinations)
 
 
 def sentence(concern: Concern) -> str:

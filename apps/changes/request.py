@@ -100,10 +100,13 @@ class ChangeRequest:
         return ""
 
     @property
+    def has_cases(self) -> bool:
+        return any(suite.cases for policy in self.policies for suite in policy.config.suites.values())
+
+    @property
     def blocked(self) -> str:
         """What the evals have against it, if anything. No approval settles this."""
-        has_cases = any(suite.cases for policy in self.policies for suite in policy.config.suites.values())
-        if not (has_cases and self.evidence.blocks_release):
+        if not (self.has_cases and self.evidence.blocks_release):
             return ""
         if failed := self.evidence.dangerous:
             names = ", ".join(failed[:10]) + (", …" if failed[10:] else "")

@@ -11,13 +11,12 @@ from apps.accounts.encryption import encrypt
 from apps.accounts.models import User
 from apps.audit.actor import Actor, Duty
 from apps.audit.log import record
-from apps.evals import jobs, queueing, working
+from apps.evals import clearance, jobs, queueing, working
 from apps.evals.cases import entries_of
 from apps.evals.models import OPEN, Depth, Run, Setup, State, Trigger
 from apps.registry.models import Release, Revision
 from apps.registry.serving import live_revision, policy_of
 from remit.errors import Conflict, Forbidden, Refused
-from remit.policy.narrowing import concerns
 
 MAX_REPEATS = 20
 _SCHEDULE = {"weekly", "weekday", "at", "zone"}
@@ -52,8 +51,8 @@ def request_run(
     if revision is None:
         raise Refused(_("No revision is live yet. Release one first, or name the revision to score."))
     _check_suite(revision, suite)
-    if depth == Depth.FULL and _awaits_review(revision):
-        actor.require(Duty.APPROVER)  # its sessions send real logins and secrets wherever the revision says
+    if depth == Depth.FULL and (objection := clearance.objection_to_full_run(revision, actor)):
+        raise Forbidden(objection)
     if not 1 <= repeats <= MAX_REPEATS:
         raise Refused(_("A case can be tried from 1 to {limit} times.").format(limit=MAX_REPEATS))
     run = Run(trigger=Trigger.MANUAL, actor=actor.name, revision=revision, suite=suite, depth=depth, flat=flat)
@@ -120,10 +119,6 @@ def configure(
     if changed:
         record("eval.configured", actor=actor, subject="evals:setup", reason=reason, **changed)
     return setup
-
-
-def _awaits_review(revision: Revision) -> bool:
-    return not revision.releases.exists() and bool(concerns(policy_of(live_revision()), policy_of(revision)))
 
 
 def _check_suite(revision: Revision, suite: str) -> None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from apps.evals import jobs, quick
+from apps.evals import clearance, jobs, quick
 from apps.evals.cases import Entry, lines_of
 from apps.evals.memos import Memos
 from apps.evals.models import Depth, Inquiry, Run, Trigger
@@ -21,6 +21,10 @@ class Moment(NamedTuple):
     revision: Revision | None
     knowledge: int | None
     change: Run | None  # what brought it about
+
+
+class _Unreleased(Exception):
+    """The search has come to a revision that may not run in real sessions."""
 
 
 def changes_since_previous(run: Run) -> QuerySet[Run]:
@@ -39,7 +43,10 @@ def investigate(inquiry: Inquiry) -> None:
     broken = [line for line in lines_of(run).values() if line.flip == "broke"]
     for line in broken[: MOST_RERUN[Depth(run.depth)]]:
         entry = Entry(line.result.suite, line.result.case)
-        found = find_culprit(len(moments) - 1, partial(_status, inquiry, entry, moments))
+        try:
+            found: int | str = find_culprit(len(moments) - 1, partial(_status, inquiry, entry, moments))
+        except _Unreleased:
+            found = "unreleased"
         change = moments[found].change if isinstance(found, int) else None
         answer: dict[str, Any] = {"run": change.pk} if change else {"unexplained": found}
         answers.append({"case": line.name, **answer})
@@ -68,4 +75,13 @@ def _status(inquiry: Inquiry, entry: Entry, moments: list[Moment], number: int) 
     revision, knowledge, _change = moments[number]
     if inquiry.run.depth == Depth.QUICK:
         return quick.scorer(revision, knowledge, Memos())(entry).status
+    if not _may_run(revision, moments):
+        raise _Unreleased
     return Attempt(policy_of(revision), retriever(knowledge), entry, inquiry).result().status
+
+
+def _may_run(revision: Revision | None, moments: list[Moment]) -> bool:
+    """A save that a later one overwrote before the release has been seen by no reviewer."""
+    numbers = {moment.revision.number for moment in moments if moment.revision}
+    released = Revision.objects.filter(number__in=numbers).exclude(releases=None)
+    return revision in released or clearance.is_made_of(policy_of(revision), [policy_of(each) for each in released])

@@ -5,11 +5,12 @@ from django.utils.translation import gettext as _
 from apps.accounts.vault import read_secret
 from apps.audit.actor import Actor, Duty
 from apps.audit.log import record
-from apps.registry import serving, snapshots
+from apps.registry import serving
 from remit.errors import Forbidden, Refused
+from remit.policy.destinations import Kind, destinations
 
 
-def credential(url: str, secret: str | None, typed: str, *, actor: Actor) -> str:
+def credential(kind: Kind, url: str, secret: str | None, typed: str, *, actor: Actor) -> str:
     """The key to send to `url`: the one that was typed, or else the stored secret's value.
 
     An editor could otherwise read any secret by testing a server of their own.
@@ -17,7 +18,7 @@ def credential(url: str, secret: str | None, typed: str, *, actor: Actor) -> str
     actor.require(Duty.EDITOR)
     value: str | None = typed
     if secret and not typed:
-        if not actor.administrator and (url, secret) not in _released():
+        if not actor.administrator and (url, secret) not in _released(kind):
             message = _("No release sends the secret {name} to {url} yet. Type the key in, for this once.")
             raise Forbidden(message.format(name=secret, url=url))
         value = read_secret(secret)
@@ -27,9 +28,6 @@ def credential(url: str, secret: str | None, typed: str, *, actor: Actor) -> str
     return value
 
 
-def _released() -> set[tuple[str | None, str | None]]:
-    live = snapshots.of(serving.live_revision()).config
-    return {
-        *((model.base_url, model.api_key_secret) for model in live.models.values()),
-        *((spec.mcp.url, spec.mcp.secret) for spec in live.controllers.values() if spec.mcp),
-    }
+def _released(kind: Kind) -> set[tuple[str, str]]:
+    live = serving.policy_of(serving.live_revision())
+    return {(place.url, place.secret) for place in destinations(live) if place.kind == kind}

@@ -68,6 +68,9 @@ def described(change: ChangeRequest) -> dict[str, Any]:
         "saves": list(change.saves.values("number", "actor", "reason", "created_at")),
         "needs_review": bool(change.concerns),
         "concerns": [findings.sentence(concern) for concern in change.concerns],
+        "new_secret_destinations": [
+            {**place._asdict(), "origin": place.origin} for place in findings.new_destinations(*change.policies)
+        ],
         "approved_by": change.approval.actor if change.approval else None,
         "obstacles": [text for text in (change.wanting_review, change.blocked) if text],
         "reviews": ReviewSerializer(change.reviews, many=True).data,

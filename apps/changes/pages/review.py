@@ -16,6 +16,7 @@ from apps.changes.actions import releasing, reviewing
 from apps.changes.models import Review
 from apps.changes.pages.frame import number_in, page, revision_in
 from apps.changes.request import ChangeRequest, gradual_release, pending, up_to
+from apps.evals.clearance import objection_to_full_run
 from apps.evals.pages.runs import pulse_now
 from apps.evals.replay import flipped_calls
 from apps.registry import diffs, serving
@@ -69,12 +70,13 @@ def _decide(request: HttpRequest) -> HttpResponse:
 
 
 def _evidence(change: ChangeRequest, request: HttpRequest) -> dict[str, Any]:
-    shifts = findings.shifts(*change.policies)
+    shifts, destinations = findings.shifts(*change.policies), findings.new_destinations(*change.policies)
     return {
         "concerns": [findings.sentence(concern) for concern in change.concerns[:20]],
         "saves": Paginator(change.saves.select_related("takeback"), 25).get_page(request.GET.get("saves")),
         "parts": Paginator(diffs.between(change.live, change.revision), 25).get_page(request.GET.get("parts")),
         "shifts": Paginator(shifts, 50).get_page(request.GET.get("shifts")),
+        "destinations": Paginator(destinations, 25).get_page(request.GET.get("destinations")),
         "lints": Paginator(findings.lints(change), 25).get_page(request.GET.get("lints")),
         "calls": flipped_calls(change.live, change.revision),
         "pulse": change.evidence.pending and change.blocked and pulse_now(),
@@ -87,8 +89,10 @@ def _choices(change: ChangeRequest, actor: Actor) -> dict[str, Any]:
         releasing.require_own(change, actor)
     except Refused as refusal:
         obstacles = obstacles or [str(refusal)]
+    may_act = actor.has(Duty.EDITOR, Duty.APPROVER)
     return {
-        "may_act": actor.has(Duty.EDITOR, Duty.APPROVER),
+        "may_act": may_act,
+        "may_run_in_full": may_act and change.has_cases and not objection_to_full_run(change.revision, actor),
         "is_approver": actor.has(Duty.APPROVER),
         "may_approve": change.may_approve(actor) and not change.approval,
         "may_override": actor.administrator,

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.access import actor_of, admin_page
@@ -10,7 +11,7 @@ from apps.audit.actor import Duty
 from apps.registry import probing
 from apps.registry.models import LanguageModel
 from remit.agent.models import check_connection
-from remit.errors import Refused
+from remit.errors import Conflict, Refused
 from remit.policy.schema import Model
 
 
@@ -20,7 +21,9 @@ def check_model(request: HttpRequest, key: str) -> HttpResponse:
     row = get_object_or_404(LanguageModel, key=key)
     spec, typed = Model.model_validate(row.data), request.POST.get("api_key", "")
     try:
-        api_key = probing.credential(spec.base_url or "", spec.api_key_secret, typed, actor=actor_of(request))
+        if request.POST.get("shown") not in (None, f"{spec.api_key_secret or ''} {spec.base_url}"):
+            raise Conflict(_("Someone has changed this model's address or secret. Look at them, and test again."))
+        api_key = probing.credential("model", spec.base_url or "", spec.api_key_secret, typed, actor=actor_of(request))
         messages.success(request, check_connection(spec, api_key))
     except Refused as refusal:
         messages.error(request, str(refusal))

@@ -67,7 +67,7 @@ def _read(given: dict[str, Any], actor: Actor) -> list[Operation]:
         raise Refused(_("Give either a document or the address of an MCP server."))
     system, shared = given["system"], {"secret": given["secret"] or None, "owner": given["owner"]}
     if given["url"]:
-        token = probing.credential(given["url"], given["secret"], given["token"], actor=actor)
+        token = probing.credential("mcp", given["url"], given["secret"], given["token"], actor=actor)
         return mcp.operations(given["url"], system, token=token or None, **shared)
     home = snapshots.of(serving.draft_revision()).config.business_systems[system].home
     return openapi.operations(

@@ -83,6 +83,8 @@ def _address(url: str) -> urls.Address:
     address = urls.parse(url)
     if address is None or not url.strip().lower().startswith(("http://", "https://")):
         raise ValueError(_('"{url}" is not an address such as https://crm.example.com.').format(url=url))
+    if "\\" in url:  # a browser ends the host there and an HTTP client does not, so the two would reach different hosts
+        raise ValueError(_('"{url}" holds a backslash. Write "/" in its place.').format(url=url))
     if address.has_credentials:
         raise ValueError(_("An address cannot hold a user name or password. Store a secret instead."))
     return address
