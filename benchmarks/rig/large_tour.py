@@ -1,106 +1,49 @@
-"""Opens every page of an install, makes the calls that write, and runs the commands."""
+"""Starts a large install, opens every page, makes the calls that write, and runs the commands and periodic jobs."""
 
-import json
 import re
-import time
 from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 
-from django.db import connection
-from django.test import Client
+from celery import current_app
+from django.conf import settings
 
-from apps.accounts.actions import find_user
-from apps.changes.request import pending
-from apps.evals.actions import score_pending
-from apps.evals.models import Setup
-from apps.registry import serving
-from apps.registry.models import Controller
-from benchmarks.rig.large_addresses import TASK, addresses
-from tests.fixtures.stack import Install
-
-PAGE, SAVE, COMMAND, START = 300, 500, 1000, 5000  # targets, in milliseconds
-_SLOW = 1  # seconds; what takes longer is repeated less
+from apps.accounts.actions import find_user, issue_token
+from apps.changes.git import syncing
+from benchmarks.rig import large_addresses, large_commands, large_history
+from benchmarks.rig.large_writes import Writes, await_quiet
+from benchmarks.rig.timing import PAGE, START
+from benchmarks.rig.visitor import Visitor
+from tests.fixtures.small_sites import SmallSite
 
 
-def time_requests(table, repeats):
-    client = Client(headers={"host": "localhost"})
-    client.force_login(find_user("p0"))
-    assert pending().evidence
-    score_pending()
-    for address in addresses():
-        _time(table, re.sub(r"[0-9a-f-]{36}", "ID", address), partial(_open, client, address), repeats, PAGE)
-    for name, work, target in _writes(client):
-        _time(table, name, work, repeats, target)
+def tour(table, install, actor, scratch):
+    with ExitStack() as stack:
+        site = stack.enter_context(SmallSite({"/": "<h1>Home</h1>", "/api/s1_c1": lambda asked: [asked]}))
+        large_history.add_latest(actor, site.url)
+        syncing.sync()
+        table.add("remit up, until it serves", lambda: stack.enter_context(install.running()), START, once=True)
+        if not table.wants("remit up, until it serves"):
+            stack.enter_context(install.running())
+        visitor = Visitor(install.url, issue_token(find_user("p0"), actor=actor))
+        visitor.sign_in()
+        visitor.post("search", system="s1", query="Are the models loaded?")
+        visitor.get("/api/v1/changes")  # has the waiting change scored
+        await_quiet()
+        for addresses, target in ((large_addresses.addresses(), PAGE), (large_addresses.whole_reads(), None)):
+            for address in addresses:
+                table.add(re.sub(r"[0-9a-f-]{36}", "ID", address), partial(visitor.get, address), target)
+        Writes(table, visitor, site.url).time_all()
+        await_quiet()
+        large_commands.time_commands(table, install, scratch, site.url)
+        _time_periodic_jobs(table)
+        if not table.only:
+            print("\nRoutes that were not timed:", *visitor.not_visited(), sep="\n  ")
 
 
-def _time(table, name, work, repeats, target):
-    if table.only not in name:
-        return
-    queries = []
-    work()
-    start = time.perf_counter()
-    with connection.execute_wrapper(lambda execute, *query: queries.append(query) or execute(*query)):
-        work()
-    slow = time.perf_counter() - start > _SLOW
-    table.add(name, lambda _: work(), min(repeats, 2) if slow else repeats, target, len(queries))
-
-
-def _open(client, address):
-    assert client.get(address, follow=True).status_code == 200, address
-
-
-def _writes(client):
-    def post(call, **body):
-        response = client.post(f"/api/v1/{call}", body, content_type="application/json")
-        assert response.status_code in (200, 201), response.content
-        return response.json()
-
-    def start_and_stop():
-        assert post(f"sessions/{post('sessions', task='Find Elm', url=TASK['url'])['id']}/stop")["status"] == "stopped"
-
-    def save():
-        row, before = Controller.objects.get(key="s1_c1"), serving.draft_revision().number
-        form = {"spec": json.dumps(row.data | {"version": f"1.0.{before}"}), "opened_at": row.revision_id}
-        assert client.post(row.get_absolute_url(), form | {"reason": "Edit"}).status_code == 302
-        assert serving.draft_revision().number == before + 1
-
-    def put():
-        draft = client.get("/api/v1/config")
-        config, options = draft.json(), {"content_type": "application/json", "headers": {"If-Match": draft["ETag"]}}
-        config["controllers"]["s1_c2"]["version"] = f"1.0.{serving.draft_revision().number}"
-        assert client.put("/api/v1/config?reason=Edit", config, **options).status_code == 200
-
-    return [
-        ("POST /api/v1/explain", lambda: post("explain", **TASK), PAGE),
-        ("POST /api/v1/search", lambda: post("search", system="s1", query="Elm"), PAGE),
-        ("POST /api/v1/sessions, then stop it", start_and_stop, PAGE),
-        ("Save a controller", save, SAVE),
-        (
-            "Save a controller, then open /admin/changes/",
-            lambda: (save(), _open(client, "/admin/changes/")),
-            SAVE + PAGE,
-        ),
-        ("Save by GET and PUT /api/v1/config", put, PAGE + SAVE),
-    ]
-
-
-def time_commands(table, home, scratch):
-    install = Install(home, REMIT_MODELS_BIND=f"unix:{scratch}/models.sock")
-    exported = scratch / "exported"
-    commands = [
-        ("--help", [], 3, COMMAND),
-        ("user list", [], 3, None),
-        ("config export", [exported], 1, None),
-        ("config check", [exported], 3, COMMAND),
-        ("audit verify", [], 1, None),
-    ]
-    for name, paths, repeats, target in commands:
-        if table.only in f"remit {name}":
-            if name == "config check" and not exported.exists():
-                install.cli("config", "export", exported)
-            given = [*name.split(), *paths]
-            table.add(f"remit {name}", lambda _, given=given: install.cli(*given), repeats, target)
-    if table.only in (name := "remit up, until it serves"):
-        Setup(pk=1, weekly=False).save()  # a weekly run would open the systems, which do not exist
-        with ExitStack() as stack:
-            table.add(name, lambda _: stack.enter_context(install.running()), 1, START)
+def _time_periodic_jobs(table):
+    """With nothing to do, as they mostly run."""
+    modules = [import_module(name) for app in settings.REMIT_APPS if find_spec(name := f"apps.{app}.tasks")]
+    for job in (job for module in modules for job in module.SCHEDULE.values()):
+        table.add(f"Every {job['schedule']:.0f} s: {job['task']}", current_app.tasks[job["task"]], None)

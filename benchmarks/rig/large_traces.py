@@ -9,19 +9,21 @@ from django.utils import timezone
 from apps.accounts.actions import add_user
 from apps.audit.models import Entry, Head
 from apps.audit.reading import COLUMNS
-from apps.runs.models import Denial, Exchange, Question, Session, Step
+from apps.runs.models import Denial, Exchange, Question, Session, Step, TrafficShape
 from benchmarks.rig.bulk import fill, over_a_year
 from benchmarks.rig.large_history import CONTROLLERS_EACH, SAVES_A_RELEASE
 
-PEOPLE, STEPS_EACH = 100, 10
+PEOPLE, STEPS_EACH = 100, 10  # those who have sessions
+ACCOUNTS_A_SYSTEM = 10
+PASSWORD = "a long benchmark phrase"
 _ACTIONS = ["write.intended", "write.done"] * 3 + ["call.denied", "approval.given", "account.signed_in", "token.issued"]
 
 
 def add_people(actor, systems):
     """p0, whom the benchmark signs in as, is an administrator with every role."""
     roles = [f"s{number}_staff" for number in range(systems)]
-    add_user("p0", roles=roles[:200], administrator=True, actor=actor)
-    for number in range(1, PEOPLE):
+    add_user("p0", roles=roles[:200], administrator=True, password=PASSWORD, actor=actor)
+    for number in range(1, max(PEOPLE, systems * ACCOUNTS_A_SYSTEM)):
         add_user(f"p{number}", roles=roles[number % systems :][:3], actor=actor)
 
 
@@ -43,7 +45,13 @@ def add_sessions(steps, systems, revisions):
     user = f"(SELECT id FROM accounts_user WHERE username = {each.person})"
     own = {"id": each.id, "user_id": user, "person": each.person, "system": each.system, "revision": each.revision}
     fill(Session(**ended), count, **own, **shared)
-    fill(Exchange(number=1, answer="Birch", **ended), count, id="n", session_id=each.id, **shared)
+    fill(
+        Exchange(number=1, url="https://s1.test/", roles=["s1_staff"], answer="Birch", table=[{"name": "Birch"}], **ended),
+        count,
+        id="n",
+        session_id=each.id,
+        **shared,
+    )
 
     each = of_session(f"((n - 1) / {STEPS_EACH} + 1)")
     controller = f"iif(n % 2, {each.system} || '_c' || (n / 2 % {CONTROLLERS_EACH}), '')"
@@ -67,6 +75,8 @@ def add_sessions(steps, systems, revisions):
     fill(Denial(kind="call", target="s0_c1", controller="s0_c1", reason="Not in this system"), count // 10, **shared)
     approval = Question(kind="approval", text="Save?", state="approved", answered_by="p0", expires_at=timezone.now())
     fill(approval, count // 10, **shared)
+    shape = TrafficShape(method="POST", origin="https://s1.test", system="s1", on_screen="s1", seen=3)
+    fill(shape, count // 20, digest="n", path="'/unclaimed/' || n", last_seen_at=over_a_year(count // 20))
     assert Step.objects.count() == steps
 
 

@@ -1,8 +1,11 @@
 """Times a piece of work, and keeps what misses its target."""
 
 import os
+import re
 import statistics
 import time
+
+PAGE, SAVE, COMMAND, START = 300, 500, 1000, 5000  # targets, in milliseconds
 
 
 def _cpu():
@@ -28,17 +31,36 @@ def timed(name, work, repeats=1):
 
 
 class Table:
-    """Prints a row for each piece of work whose name holds `only`."""
+    """Prints a row for each piece of work whose name the regular expression `only` finds."""
 
-    def __init__(self, only=""):
-        self.only, self.rows, self.misses = only, 0, []
-        print(f"{'Milliseconds':72}{'median':>8}{'95th':>8}{'CPU':>8}{'queries':>8}")
+    _LONGEST = 10  # seconds of repeats for one row
 
-    def add(self, name, work, repeats, target, queries=""):
-        """A `target` of None is for work that has to read all the data."""
-        wall, cpu = sample(work, repeats)
-        high = statistics.quantiles(wall, n=20, method="inclusive")[-1] if repeats > 1 else wall[0]
-        row = f"{name[:71]:72}{statistics.median(wall):8.0f}{high:8.0f}{statistics.median(cpu):8.0f}{queries:>8}"
+    def __init__(self, only, repeats):
+        self.only, self.repeats, self.rows, self.misses = only, repeats, 0, []
+        print(f"{'Milliseconds':84}{'first':>8}{'median':>8}{'95th':>8}{'repeats':>8}")
+
+    def wants(self, name):
+        return re.search(self.only, name)
+
+    def add(self, name, work, target, before=None, once=False):
+        """`before` is not timed, and `work` is given what it returns. The first time, with cold caches, stands apart.
+
+        A `target` of None is for work that grows with what it is given or gives back.
+        """
+        if not self.wants(name):
+            return
+
+        def time_once():
+            given = [before()] if before else []
+            return sample(lambda _: work(*given), 1)[0][0]
+
+        first, times, deadline = time_once(), [], time.monotonic() + self._LONGEST
+        once = once or first > self._LONGEST * 1000
+        while not once and len(times) < self.repeats and (len(times) < 3 or time.monotonic() < deadline):
+            times.append(time_once())
+        times = times or [first]
+        high = statistics.quantiles(times, n=20, method="inclusive")[-1] if times[1:] else times[0]
+        row = f"{name[:83]:84}{first:8.0f}{statistics.median(times):8.0f}{high:8.0f}{len(times):8}"
         print(row, flush=True)
         self.rows += 1
         if target and high > target:
