@@ -7,7 +7,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from apps.audit.actor import Actor
-from apps.audit.models import Entry, Head
+from apps.audit.models import Entry, Head, seal_of
 from remit.text import storable
 
 _CHAIN_LOCK = 0x72656D6974
@@ -28,7 +28,7 @@ def record(action: str, *, actor: Actor, subject: str, reason: str = "", **detai
         details=storable(json.dumps(details, ensure_ascii=False, sort_keys=True, default=str)),
         previous=previous,
     )
-    entry.seal = entry.compute_seal()
+    entry.seal = seal_of(entry)
     entry.save(force_insert=True)
     Head(pk=1, number=entry.number, seal=entry.seal).save()
     return entry

@@ -1,9 +1,20 @@
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from remit.policy.schema import digest
 
 FLAGGED = ("change.overridden", "account.self_granted")  # where one person stood in for two
+SEARCHED = ("actor", "action", "subject", "reason", "details")
+
+
+def seal_of(entry: Any) -> str:
+    """Of an entry, or of a row with its fields."""
+    at = entry.at.isoformat(timespec="microseconds")
+    return digest(
+        [entry.previous, entry.number, at, entry.actor, entry.action, entry.subject, entry.reason, entry.details]
+    )
 
 
 class Entry(models.Model):
@@ -28,15 +39,22 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"#{self.number} {self.action}"
 
-    def compute_seal(self) -> str:
-        at = self.at.isoformat(timespec="microseconds")
-        return digest(
-            [self.previous, self.number, at, self.actor, self.action, self.subject, self.reason, self.details]
-        )
-
     @property
     def flagged(self) -> bool:
         return self.action in FLAGGED
+
+
+class Stretch(models.Model):
+    """The distinct words of a run of entries."""
+
+    number = models.PositiveIntegerField(primary_key=True)
+    words = models.TextField()
+
+    class Meta:
+        ordering = ["number"]
+
+    def __str__(self) -> str:
+        return str(self.number)
 
 
 class Head(models.Model):

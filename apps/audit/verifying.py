@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from apps.audit import triggers
-from apps.audit.models import Entry, Head
-from apps.audit.reading import in_order
+from apps.audit import triggers, vocabulary
+from apps.audit.models import Entry, Head, Stretch, seal_of
+from apps.audit.reading import in_batches
 from remit.errors import Refused
 
 MOST_FAULTS = 100
@@ -32,7 +33,7 @@ class Witness(NamedTuple):
 
 class Fault(NamedTuple):
     entry: int
-    kind: str  # altered, removed, reordered, cut_off or rewritten
+    kind: str  # altered, removed, reordered, cut_off, rewritten or hidden
     message: str
 
 
@@ -49,10 +50,16 @@ def verify(witnesses: Iterable[Witness] = ()) -> Report:
     """The witnesses are read before the entries, so that what is written meanwhile does not look like a cut."""
     heads = [Witness(_("the database"), head.number, head.seal) for head in Head.objects.all()]
     report, last = Report(witnesses=[*heads, *witnesses]), Entry(number=0, seal="")
-    for entry in in_order(Entry.objects.all()):
-        if len(report.faults) < MOST_FAULTS:
-            report.faults += _faults_at(entry, last, after_a_fault=any(f.entry == last.number for f in report.faults))
-        report.entries, last = report.entries + 1, entry
+    entries = chain.from_iterable(in_batches(Entry.objects.all()))
+    for stretch, run in groupby(entries, lambda entry: (entry.number - 1) // vocabulary.LENGTH):
+        rows = list(run)
+        for entry in rows:
+            if len(report.faults) < MOST_FAULTS:
+                report.faults += _faults_at(entry, last, report.faults)
+            last = entry
+        report.entries += len(rows)
+        if not report.faults:
+            report.faults += _hidden_in(stretch, rows)
     report.head = f"{last.number}:{last.seal}"
     report.faults += filter(None, map(contradiction, report.witnesses))
     if report.entries and not Head.objects.exists():
@@ -75,7 +82,16 @@ def contradiction(witness: Witness) -> Fault | None:
     return Fault(witness.number, "rewritten", message.format(**witness._asdict()))
 
 
-def _faults_at(entry: Entry, last: Entry, after_a_fault: bool) -> Iterator[Fault]:
+def _hidden_in(stretch: int, entries: list[Entry]) -> Iterator[Fault]:
+    """The list of words is not sealed, so it is worked out again."""
+    listed = Stretch.objects.filter(number=stretch).first() if len(entries) == vocabulary.LENGTH else None
+    if listed and vocabulary.words_of(entries).difference(listed.words.split(" ")):
+        first, last = vocabulary.span(stretch)
+        message = _("A search could miss entries {first} to {last}: their list of words was altered.")
+        yield Fault(first, "hidden", message.format(first=first, last=last))
+
+
+def _faults_at(entry: Entry, last: Entry, found: list[Fault]) -> Iterator[Fault]:
     number, expected = entry.number, last.number + 1
     if number > expected:
         message = (
@@ -83,11 +99,11 @@ def _faults_at(entry: Entry, last: Entry, after_a_fault: bool) -> Iterator[Fault
         )
         yield Fault(expected, "removed", message.format(first=expected, last=number - 1))
     follows = number > expected or entry.previous == last.seal
-    if entry.at is None or entry.compute_seal() != entry.seal:  # SQLite reads a spoilt time as None
+    if entry.at is None or seal_of(entry) != entry.seal:  # SQLite reads a spoilt time as None
         if not follows and Entry.objects.filter(seal=entry.previous).exists():
             yield Fault(number, "reordered", _("Entry {number} is out of order.").format(number=number))
         else:
             yield Fault(number, "altered", _("Entry {number} was altered.").format(number=number))
-    elif not (follows or after_a_fault):
+    elif not (follows or any(fault.entry == last.number for fault in found)):
         message = _("Entry {number} was altered and sealed again: the next one does not follow from it.")
         yield Fault(last.number, "altered", message.format(number=last.number))

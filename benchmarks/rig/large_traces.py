@@ -2,12 +2,14 @@
 
 from datetime import timedelta
 from types import SimpleNamespace
+from uuid import NAMESPACE_URL, uuid5
 
 from django.db import connection
 from django.utils import timezone
 
 from apps.accounts.actions import add_user
-from apps.audit.models import Entry, Head
+from apps.audit import vocabulary
+from apps.audit.models import Head, seal_of
 from apps.audit.reading import COLUMNS
 from apps.runs.models import Denial, Exchange, Question, Session, Step, TrafficShape
 from benchmarks.rig.bulk import fill, over_a_year
@@ -87,12 +89,13 @@ def add_audit_entries(count):
 
     def row(n):
         entry.number, entry.at, entry.previous = n, start + n * gap, entry.seal
-        entry.actor, entry.action, entry.subject = f"p{n // 10 % PEOPLE}", _ACTIONS[n % 10], f"session:{n // 10}"
+        entry.actor, entry.action, entry.subject = f"p{n // 10 % PEOPLE}", _ACTIONS[n % 10], f"session:{uuid5(NAMESPACE_URL, str(n // 10))}"
         entry.details = f'{{"controller": "s{n % 200}_c{n % 23}", "values": {{"name": "Record {n}"}}}}'
-        entry.seal = Entry.compute_seal(entry)
+        entry.seal = seal_of(entry)
         entry.at = str(entry.at.replace(tzinfo=None))
         return [getattr(entry, column) for column in COLUMNS]
 
     insert = f"INSERT INTO audit_entry ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
     connection.connection.executemany(insert, map(row, range(1, count + 1)))
     Head(pk=1, number=count, seal=entry.seal).save()
+    vocabulary.catch_up(most=count)

@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 from apps.audit import triggers
 from apps.audit.actor import REMIT, Actor
 from apps.audit.log import record
-from apps.audit.models import Entry
+from apps.audit.models import Entry, seal_of
 from apps.audit.verifying import verify
 from tests.fixtures.audit_log import drop_triggers
 
@@ -65,7 +65,7 @@ def test_an_entry_that_was_sealed_again_is_found(log):
     drop_triggers()
     entry = Entry.objects.get(number=3)
     entry.actor = "somebody else"
-    entry.seal = entry.compute_seal()
+    entry.seal = seal_of(entry)
     entry.save()
     assert faults() == [(3, "altered")]
 

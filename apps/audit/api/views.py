@@ -15,6 +15,7 @@ from rest_framework.request import Request
 
 from apps.audit import reading
 from apps.audit.models import Entry
+from apps.paging import UncountedPages
 from apps.payloads import valid
 
 
@@ -46,6 +47,7 @@ class Entries(ListAPIView[Entry]):
 
     permission_classes = [IsAdminUser]
     serializer_class = EntrySerializer
+    pagination_class = UncountedPages
 
     def get_queryset(self) -> QuerySet[Entry]:
         return _found(self.request)
