@@ -8,14 +8,10 @@ from django.utils.translation import gettext as _
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from remit.errors import Conflict, Forbidden, Refused, Unavailable
+from apps.statuses import status_of
+from remit.errors import Refused, Unavailable
 
 logger = logging.getLogger(__name__)
-_STATUS = ((Forbidden, 403), (Conflict, 409), (Unavailable, 503), (Refused, 400))
-
-
-def status_of(refusal: Refused) -> int:
-    return next(status for kind, status in _STATUS if isinstance(refusal, kind))
 
 
 def answer(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from apps.statuses import status_of
 from remit.errors import Refused
-from remit_site.api_errors import status_of
 
 
 class RefusalMiddleware(MiddlewareMixin):

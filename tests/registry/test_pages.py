@@ -94,7 +94,8 @@ def test_yaml_is_shown_before_it_replaces_the_draft_that_was_seen(sample, staff,
     def upload(content):
         return mei.post("/admin/config/", {"files": SimpleUploadedFile("mine.yaml", content)})
 
-    assert "mine.yaml:1" in upload(b"rules: {}").text
+    refused = upload(b"rules: {}")
+    assert (refused.status_code, "mine.yaml:1" in refused.text) == (400, True)
     text = mei.get("/admin/config/1.yaml").content
     assert "Nothing changed." in upload(text).text
 

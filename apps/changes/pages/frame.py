@@ -7,17 +7,14 @@ from django.shortcuts import get_object_or_404
 
 from apps.admin_frame import framed
 from apps.registry.models import Revision
-from remit.errors import Conflict, Forbidden, Refused
+from remit.errors import Refused
 
 
 def page(
     request: HttpRequest, template: str, title: str, refusal: Refused | None = None, **context: Any
 ) -> HttpResponse:
-    status = (
-        403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Conflict) else 400 if refusal else 200
-    )
-    frame = {"title": title, "content_title": title, "refusal": refusal}
-    return framed(request, f"changes/{template}.html", status, **frame | context)
+    frame = {"title": title, "content_title": title}
+    return framed(request, f"changes/{template}.html", refusal, **frame | context)
 
 
 def number_in(text: str) -> int:

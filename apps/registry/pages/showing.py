@@ -16,13 +16,12 @@ from apps.registry import actions, diffs, serving, snapshots
 from apps.registry.forms.fields import ReasonForm
 from apps.registry.models import Revision
 from apps.registry.rows import Plan
-from remit.errors import Conflict, Forbidden, Refused
+from remit.errors import Refused
 
 
 def page(request: HttpRequest, template: str, refusal: Refused | None = None, **context: Any) -> HttpResponse:
-    status = 403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Conflict) else 200
-    shared = {"refusal": refusal, "is_editor": actor_of(request).has(Duty.EDITOR)}
-    return framed(request, f"registry/{template}.html", status, **shared | context)
+    shared = {"is_editor": actor_of(request).has(Duty.EDITOR)}
+    return framed(request, f"registry/{template}.html", refusal, **shared | context)
 
 
 def saved(request: HttpRequest, before: Revision | None, revision: Revision, to: str) -> HttpResponse:
