@@ -1,13 +1,17 @@
 """The contract with browser-use's private parts. After an upgrade, these say which reach no longer holds."""
 
 import inspect
+import os
 import re
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from remit.agent.browser import Browser
+from tests.fixtures.model_server import click, done
 
 ROWS = "".join(f"<tr><td>Row {n}<td><a href=/{n}>Open</a><td><input value=v{n}>" for n in range(150))
 WIDGETS = """<h1>Order</h1><label>Name <input required value=Ada></label><input type=checkbox checked>
@@ -115,3 +119,19 @@ async def test_attaching_starts_no_other_watchdog_and_leaves_no_folder(attach, t
     handlers = [handler.__name__ for handlers in attachment.event_bus.handlers.values() for handler in handlers]
     assert {name.partition(".")[0] for name in handlers} == {"Attachment", "_Actions", "DOMWatchdog"}
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_process_that_loads_the_navigator_leaves_no_folder(tmp_path):
+    command = [sys.executable, "-c", "import remit.agent.navigator.decider"]
+    subprocess.run(command, env=os.environ | {"TMPDIR": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.browser
+async def test_a_session_that_downloads_a_file_leaves_no_folder(office, monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:  # tmp_path is too long for Chromium's sockets
+        monkeypatch.setattr(tempfile, "tempdir", folder)
+        monkeypatch.setenv("TMPDIR", folder)
+        answer = await office.run(click("Export"), done(), role="manager")
+        assert (answer.succeeded, len(office.crm.sent("GET", "/export"))) == (True, 1)
+        assert list(Path(folder).iterdir()) == []

@@ -4,8 +4,10 @@ import asyncio
 import gc
 import logging
 from collections.abc import Awaitable, Callable, Generator
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, cast
 from uuid import uuid4
@@ -14,7 +16,7 @@ from browser_use.agent.service import Agent
 from browser_use.agent.views import ActionResult, AgentOutput, AgentStepInfo
 from browser_use.browser import session_manager
 from browser_use.browser.profile import BrowserProfile
-from browser_use.browser.session import BrowserSession, ResilientEventBus
+from browser_use.browser.session import DEFAULT_BROWSER_PROFILE, BrowserSession, ResilientEventBus
 from browser_use.browser.views import BrowserStateSummary
 from browser_use.browser.watchdogs import default_action_watchdog
 from browser_use.browser.watchdogs.dom_watchdog import DOMWatchdog
@@ -31,6 +33,10 @@ from remit.agent.navigator.trimming import trim
 # They log typed text, URLs and answers, none of it redacted. The trace has all of that.
 for _name in ("browser_use", "bubus", "cdp_use"):
     logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+# Importing browser-use makes this temporary folder, which nothing here uses and nothing else removes.
+with suppress(OSError):
+    Path(str(DEFAULT_BROWSER_PROFILE.downloads_path)).rmdir()
 
 _READING_SECONDS = 60
 _EMPTY_PAGE_PAUSES = (0, 0.1, 0.4, 1)  # an application may draw itself some time after it has loaded
