@@ -1,5 +1,6 @@
 """The contract with browser-use's private parts. After an upgrade, these say which reach no longer holds."""
 
+import asyncio
 import inspect
 import os
 import re
@@ -134,4 +135,4 @@ async def test_a_session_that_downloads_a_file_leaves_no_folder(office, monkeypa
         monkeypatch.setenv("TMPDIR", folder)
         answer = await office.run(click("Export"), done(), role="manager")
         assert (answer.succeeded, len(office.crm.sent("GET", "/export"))) == (True, 1)
-        assert list(Path(folder).iterdir()) == []
+        assert await asyncio.to_thread(os.listdir, folder) == []
