@@ -1,15 +1,13 @@
 """The log's pages. Nobody can add, change or delete an entry."""
 
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.forms import DateField, TimeField
+from django.forms import DateField, DateTimeField, TimeField
 from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import redirect
 from django.urls import URLPattern, re_path
 from django.utils.text import Truncator
 from django.utils.timezone import make_aware
@@ -41,41 +39,48 @@ _KINDS = {
 }
 
 
-class ByKind(DropdownFilter):
+class _Control:
+    """A filter that only draws itself. `_found` applies them all together."""
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
+        return queryset
+
+
+class ByKind(_Control, DropdownFilter):
     title, parameter_name = _("kind"), "kind"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return list(_KINDS.items())
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
-        kind = self.value() or ""
-        return queryset & (reading.find(flagged=True) if kind == "flagged" else reading.find(action=kind))
 
-
-class ByActor(TextFilter):
+class ByActor(_Control, TextFilter):
     title, parameter_name = _("actor"), "actor"
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
-        wanted: dict[str, Any] = {self.parameter_name: (self.value() or "").strip()}
-        return queryset & reading.find(**wanted)
 
 
 class BySubject(ByActor):
     title, parameter_name = _("subject"), "subject"
 
 
-class ByTime(RangeDateTimeFilter):
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
-        """In the zone that the list shows. A date with no time counts whole."""
-        return queryset & reading.find(since=self._moment("from", time.min), until=self._moment("to", time.max))
+class ByTime(_Control, RangeDateTimeFilter):
+    pass
 
-    def _moment(self, end: str, unless_given: time) -> datetime | None:
-        day, hour = (self.used_parameters.get(f"at_{end}_{part}") for part in (0, 1))
-        try:
-            day, hour = DateField(required=bool(hour)).clean(day), TimeField(required=False).clean(hour)
-        except ValidationError as error:
-            raise Refused(f"{_('time')}: {error.messages[0]}") from None
-        return make_aware(datetime.combine(day, unless_given if hour is None else hour)) if day else None
+
+def _found(request: HttpRequest) -> reading.Found:
+    search, kind, actor, subject = (request.GET.get(name, "").strip() for name in ("q", "kind", "actor", "subject"))
+    since, until = _moment(request, "at_from", time.min), _moment(request, "at_to", time.max)
+    return reading.find(search, actor, "" if kind == "flagged" else kind, subject, since, until, kind == "flagged")
+
+
+def _moment(request: HttpRequest, name: str, unless_given: time) -> datetime | None:
+    """In the zone that the list shows. A date with no time counts whole."""
+    try:
+        hour = TimeField(required=False).clean(request.GET.get(f"{name}_1"))
+        day = DateField(required=hour is not None).clean(request.GET.get(f"{name}_0"))
+        return (
+            make_aware(datetime.combine(day, unless_given if hour is None else hour)).astimezone(UTC) if day else None
+        )
+    except (ValidationError, OverflowError):
+        raise Refused(DateTimeField.default_error_messages["invalid"]) from None
 
 
 @admin.register(Entry)
@@ -85,7 +90,7 @@ class EntryAdmin(DutyAdmin):
     list_filter = [ByKind, ByActor, BySubject, ("at", ByTime)]
     list_filter_submit = True
     list_per_page = 50
-    paginator = InfinitePaginator  # counting what a search finds would read the whole log
+    sortable_by = ()
     list_before_template = "audit/tools.html"
     search_fields = SEARCHED
     fields = reading.COLUMNS
@@ -98,15 +103,10 @@ class EntryAdmin(DutyAdmin):
 
     def export(self, request: HttpRequest, kind: str) -> HttpResponseBase:
         """Everything that the list's search and filters find."""
-        try:
-            return reading.download(self.get_changelist_instance(request).queryset, kind)
-        except IncorrectLookupParameters:
-            return redirect("admin:audit_entry_changelist")
+        return reading.download(_found(request), kind)
 
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Entry], search_term: str
-    ) -> tuple[QuerySet[Entry], bool]:
-        return queryset & reading.find(search=search_term), False
+    def get_paginator(self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any) -> Any:
+        return InfinitePaginator(_found(request), per_page)  # counting what a search finds would read the whole log
 
     @admin.display(description=_("action"))
     def marked_action(self, entry: Entry) -> str:

@@ -21,10 +21,10 @@ class Entry(models.Model):
     """One line of the log. Names are copied in, so that it outlives what they name."""
 
     number = models.PositiveBigIntegerField(_("number"), primary_key=True)
-    at = models.DateTimeField(_("time"), db_index=True)
-    actor = models.CharField(_("actor"), max_length=200, db_index=True)
+    at = models.DateTimeField(_("time"))
+    actor = models.CharField(_("actor"), max_length=200)
     action = models.CharField(_("action"), max_length=60)
-    subject = models.CharField(_("subject"), max_length=300, db_index=True)
+    subject = models.CharField(_("subject"), max_length=300)
     reason = models.TextField(_("reason"), blank=True)
     details = models.TextField(_("details"))  # JSON, kept as text so that no database rewrites what was hashed
     previous = models.CharField(_("previous seal"), max_length=64)
@@ -34,7 +34,9 @@ class Entry(models.Model):
         ordering = ["-number"]
         verbose_name = _("audit entry")
         verbose_name_plural = _("audit log")
-        indexes = [models.Index(fields=["action", "number"], name="entries_by_action")]
+        indexes = [
+            models.Index(fields=[by, "number"], name=f"entries_by_{by}") for by in ("action", "actor", "subject")
+        ]
 
     def __str__(self) -> str:
         return f"#{self.number} {self.action}"
@@ -45,9 +47,11 @@ class Entry(models.Model):
 
 
 class Stretch(models.Model):
-    """The distinct words of a run of entries."""
+    """The times and the distinct words of a run of entries."""
 
     number = models.PositiveIntegerField(primary_key=True)
+    earliest = models.DateTimeField()
+    latest = models.DateTimeField()
     words = models.TextField()
 
     class Meta:

@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -10,7 +11,7 @@ from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 from pydantic_core import to_json
 
-from apps.audit import vocabulary
+from apps.audit import stretches
 from apps.audit.models import FLAGGED, SEARCHED, Entry
 from remit.spreadsheets import as_csv
 from remit.text import storable
@@ -26,6 +27,30 @@ _ACTIONS = """
     ) SELECT name FROM known WHERE name IS NOT NULL"""
 
 
+@dataclass(frozen=True)
+class Found:
+    """It is read one span at a time, because neither database plans a query over many spans well."""
+
+    entries: QuerySet[Entry]
+    spans: list[stretches.Span]
+
+    def __getitem__(self, wanted: slice) -> list[Entry]:
+        """Newest first."""
+        numbers: list[int] = []
+        for span in reversed(self.spans):
+            if lacking := wanted.stop - len(numbers):
+                numbers += self.entries.filter(number__range=span).values_list("number", flat=True)[:lacking]
+        return list(Entry.objects.filter(number__in=numbers[wanted]))
+
+    def batches(self) -> Iterator[list[Any]]:
+        """Rows with the columns' names, oldest first, so few at a time that a log of any length fits in memory."""
+        rows = self.entries.order_by("number").values_list(*COLUMNS, named=True)
+        for first, last in self.spans:
+            while batch := list(rows.filter(number__range=(first, last))[:_BATCH]):
+                yield batch
+                first = batch[-1].number + 1
+
+
 def find(
     search: str = "",
     actor: str = "",
@@ -34,7 +59,7 @@ def find(
     since: datetime | None = None,
     until: datetime | None = None,
     flagged: bool = False,
-) -> QuerySet[Entry]:
+) -> Found:
     """`action` is a whole one, or its first word, such as `account`."""
     search, actor, action, subject = map(storable, (search, actor, action, subject))
     wanted = {"actor": actor, "subject": subject, "at__gte": since, "at__lte": until, "action__in": flagged and FLAGGED}
@@ -44,33 +69,23 @@ def find(
         with connection.cursor() as cursor:
             cursor.execute(_ACTIONS)
             entries = entries.filter(action__in=[name for (name,) in cursor if f"{name}.".startswith(f"{action}.")])
-    if search:
-        entries = entries.filter(vocabulary.may_hold(search))
     for word in search.split():
         entries = entries.filter(Q(*((f"{name}__icontains", word) for name in SEARCHED), _connector=Q.OR))
-    return entries
+    return Found(entries, stretches.worth_reading(search, since, until))
 
 
-def in_batches(entries: QuerySet[Entry]) -> Iterator[list[Any]]:
-    """Rows with the columns' names, oldest first, a batch at a time, so that a log of any length fits in memory."""
-    rest = ordered = entries.order_by("number").values_list(*COLUMNS, named=True)
-    while batch := list(rest[:_BATCH]):
-        yield batch
-        rest = ordered.filter(number__gt=batch[-1].number)
-
-
-def export(entries: QuerySet[Entry], kind: str) -> Iterator[bytes]:
+def export(found: Found, kind: str) -> Iterator[bytes]:
     """Each value exactly as it was sealed."""
     batches = (
         [(number, at.isoformat(timespec="microseconds"), *rest) for number, at, *rest in batch]
-        for batch in in_batches(entries)
+        for batch in found.batches()
     )
     return _as_csv(batches) if kind == "csv" else _as_json(batches)
 
 
-def download(entries: QuerySet[Entry], kind: str) -> StreamingHttpResponse:
+def download(found: Found, kind: str) -> StreamingHttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="remit-audit.{kind}"'}
-    return StreamingHttpResponse(export(entries, kind), content_type=CONTENT_TYPES[kind], headers=headers)
+    return StreamingHttpResponse(export(found, kind), content_type=CONTENT_TYPES[kind], headers=headers)
 
 
 def _as_json(batches: Iterable[list[tuple[Any, ...]]]) -> Iterator[bytes]:

@@ -1,11 +1,11 @@
 from celery import shared_task
 
-from apps.audit import vocabulary
+from apps.audit import stretches
 
-SCHEDULE = {"audit.list_words": {"task": "audit.list_words", "schedule": 60, "options": {"expire_seconds": 60}}}
+SCHEDULE = {"audit.sum_up": {"task": "audit.sum_up", "schedule": 60, "options": {"expire_seconds": 60}}}
 
 
-@shared_task(name="audit.list_words")
-def list_words() -> None:
-    if not vocabulary.catch_up(most=200):
-        list_words.delay()
+@shared_task(name="audit.sum_up")
+def sum_up() -> None:
+    if not stretches.catch_up(most=200):
+        sum_up.delay()

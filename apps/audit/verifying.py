@@ -7,11 +7,11 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from django.db import connection
+from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
-from apps.audit import triggers, vocabulary
+from apps.audit import reading, stretches, triggers
 from apps.audit.models import Entry, Head, Stretch, seal_of
-from apps.audit.reading import in_batches
 from remit.errors import Refused
 
 MOST_FAULTS = 100
@@ -50,8 +50,8 @@ def verify(witnesses: Iterable[Witness] = ()) -> Report:
     """The witnesses are read before the entries, so that what is written meanwhile does not look like a cut."""
     heads = [Witness(_("the database"), head.number, head.seal) for head in Head.objects.all()]
     report, last = Report(witnesses=[*heads, *witnesses]), Entry(number=0, seal="")
-    entries = chain.from_iterable(in_batches(Entry.objects.all()))
-    for stretch, run in groupby(entries, lambda entry: (entry.number - 1) // vocabulary.LENGTH):
+    entries = chain.from_iterable(reading.find().batches())
+    for stretch, run in groupby(entries, lambda entry: (entry.number - 1) // stretches.LENGTH):
         rows = list(run)
         for entry in rows:
             if len(report.faults) < MOST_FAULTS:
@@ -83,11 +83,11 @@ def contradiction(witness: Witness) -> Fault | None:
 
 
 def _hidden_in(stretch: int, entries: list[Entry]) -> Iterator[Fault]:
-    """The list of words is not sealed, so it is worked out again."""
-    listed = Stretch.objects.filter(number=stretch).first() if len(entries) == vocabulary.LENGTH else None
-    if listed and vocabulary.words_of(entries).difference(listed.words.split(" ")):
-        first, last = vocabulary.span(stretch)
-        message = _("A search could miss entries {first} to {last}: their list of words was altered.")
+    """A stretch's summary is not sealed, so it is worked out again."""
+    kept = Stretch.objects.filter(number=stretch).first() if len(entries) == stretches.LENGTH else None
+    if kept and model_to_dict(kept) != model_to_dict(stretches.summary(stretch, entries)):
+        first, last = stretches.span(stretch)
+        message = _("A search could miss entries {first} to {last}: their summary was altered.")
         yield Fault(first, "hidden", message.format(first=first, last=last))
 
 

@@ -92,9 +92,9 @@ def _audit(past):
         "kind=halt",
         "kind=flagged",
         "actor=p7",
-        "subject=session:7",
+        "subject=person:p7",
     ]
-    filters += ["kind=account&actor=p7", f"at_from_0={past}&at_from_1=00:00", "p=10"]
+    filters += ["kind=account&actor=p7", f"at_from_0={past}", f"at_to_0={past}&kind=write", "p=10"]
     yield from (f"audit/entry/?{each}" for each in filters)
     yield f"audit/entry/{Entry.objects.first().pk}/change/"
 

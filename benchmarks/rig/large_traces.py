@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.accounts.actions import add_user
-from apps.audit import vocabulary
+from apps.audit import stretches
 from apps.audit.models import Head, seal_of
 from apps.audit.reading import COLUMNS
 from apps.runs.models import Denial, Exchange, Question, Session, Step, TrafficShape
@@ -98,4 +98,4 @@ def add_audit_entries(count):
     insert = f"INSERT INTO audit_entry ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
     connection.connection.executemany(insert, map(row, range(1, count + 1)))
     Head(pk=1, number=count, seal=entry.seal).save()
-    vocabulary.catch_up(most=count)
+    stretches.catch_up(most=count)

@@ -4,11 +4,11 @@ from unittest.mock import patch
 
 import pytest
 
-from apps.audit import reading, vocabulary
+from apps.audit import reading, stretches
 from apps.audit.actor import REMIT
 from apps.audit.log import record
 from apps.audit.models import Entry, Stretch
-from apps.audit.tasks import list_words
+from apps.audit.tasks import sum_up
 from apps.audit.verifying import verify
 
 WORDS = [
@@ -29,8 +29,8 @@ WORDS = [
 
 @pytest.fixture
 def log(db, monkeypatch):
-    monkeypatch.setattr(vocabulary, "LENGTH", 4)
-    monkeypatch.setattr(vocabulary, "_MOST_GAPS", 3)
+    monkeypatch.setattr(stretches, "LENGTH", 4)
+    monkeypatch.setattr(stretches, "_MOST_GAPS", 3)
     chance = random.Random(0)
     for number in range(1, 63):
         record(
@@ -38,40 +38,53 @@ def log(db, monkeypatch):
         )
 
 
-def found(search):
-    return list(reading.find(search).values_list("number", flat=True))
+def found(search="", **filters):
+    """The same entries whether they are listed or exported."""
+    listed = [entry.number for entry in reading.find(search, **filters)[0:100]]
+    assert listed[::-1] == [row.number for batch in reading.find(search, **filters).batches() for row in batch]
+    return listed
 
 
 def test_a_search_finds_what_a_scan_finds(log):
     parts = {word[start:end] for word in WORDS for start in range(3) for end in (start + 1, start + 2, None)}
     searches = [*parts, *map(str.upper, parts), "张三 1001", "thing:7", "nothing", "%", "-"]
     scanned = {search: found(search) for search in searches}
-    list_words()
+    sum_up()
     assert Stretch.objects.count() == 15
     assert {search: found(search) for search in searches} == scanned
-    assert scanned["张三"] and scanned["thing:7"] == [7]
+    assert (bool(scanned["张三"]), scanned["thing:7"]) == (True, [7])
 
 
-def test_a_search_reads_only_the_stretches_that_hold_its_words_and_the_unlisted_end(log):
-    list_words()
-    read = Entry.objects.filter(vocabulary.may_hold("thing:37")).values_list("number", flat=True)
-    assert sorted(read) == [37, 38, 39, 40, 61, 62]
+def test_a_search_reads_only_the_stretches_that_hold_its_words_and_the_end(log):
+    sum_up()
+    spans = stretches.worth_reading("thing:37", None, None)
+    assert [number for number in range(1, 63) if any(a <= number <= b for a, b in spans)] == [37, 38, 39, 40, 61, 62]
 
 
-def test_verify_notices_a_list_that_hides_entries_and_deleting_it_mends_that(log):
-    list_words()
+def test_times_are_found_even_if_the_clock_went_back(log):
+    long_ago = datetime(2020, 1, 1, tzinfo=UTC)
+    with patch("apps.audit.log.timezone.now", return_value=long_ago):
+        record("thing.done", actor=REMIT, subject="thing:63")
+    record("thing.done", actor=REMIT, subject="thing:64")
+    sum_up()
+    since, until = (Entry.objects.get(number=number).at for number in (7, 10))
+    assert (found(since=since, until=until), found(until=long_ago)) == ([10, 9, 8, 7], [63])
+
+
+def test_verify_notices_a_summary_that_hides_entries_and_deleting_it_mends_that(log):
+    sum_up()
     assert verify().faults == []
     Stretch.objects.filter(number=9).update(words="thing done")
     assert [(fault.entry, fault.kind) for fault in verify().faults] == [(37, "hidden")]
     Stretch.objects.filter(number=9).delete()
-    list_words()
+    sum_up()
     assert (verify().faults, found("thing:37"), Stretch.objects.count()) == ([], [37], 15)
 
 
 def test_an_action_is_found_whole_or_by_its_first_word(db):
     for action in ("write.done", "write.intended", "writer.added", "call.denied"):
         record(action, actor=REMIT, subject="thing:1")
-    assert [reading.find(action=name).count() for name in ("write", "write.done", "writ", "call")] == [2, 1, 0, 1]
+    assert [len(found(action=name)) for name in ("write", "write.done", "writ", "call")] == [2, 1, 0, 1]
 
 
 def test_the_time_filter_is_in_the_readers_zone_and_takes_a_date_alone(make_user, client):
@@ -88,6 +101,7 @@ def test_the_time_filter_is_in_the_readers_zone_and_takes_a_date_alone(make_user
 
     assert listed("at_from_0=2020-03-02") == listed("at_from_0=2020-03-02&at_from_1=00:30") == ["thing:17"]
     assert listed("at_to_0=2020-03-01") == ["thing:15"]
+    assert client.get("/admin/audit/entry/?at_from_0=0001-01-01").status_code == 400
     assert client.get("/admin/audit/entry/?at_from_0=Wednesday").status_code == 400
 
 

@@ -90,7 +90,7 @@ def test_only_an_administrator_overrides_and_it_is_flagged(office, make_user):
         with pytest.raises(Forbidden):
             office.release(wider, by, override=override)
     assert not office.release(wider, root, override=True).reviewed
-    assert [(entry.actor, entry.reason) for entry in reading.find(flagged=True)] == [("root", "It is ready")]
+    assert [(entry.actor, entry.reason) for entry in reading.find(flagged=True)[0:9]] == [("root", "It is ready")]
 
 
 @pytest.mark.model

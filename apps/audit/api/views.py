@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -47,9 +46,10 @@ class Entries(ListAPIView[Entry]):
 
     permission_classes = [IsAdminUser]
     serializer_class = EntrySerializer
+    queryset = Entry.objects.none()
     pagination_class = UncountedPages
 
-    def get_queryset(self) -> QuerySet[Entry]:
+    def get_queryset(self) -> Any:
         return _found(self.request)
 
 
@@ -61,5 +61,5 @@ def export(request: Request, kind: str) -> HttpResponseBase:
     return reading.download(_found(request), kind)
 
 
-def _found(request: Request) -> QuerySet[Entry]:
+def _found(request: Request) -> reading.Found:
     return reading.find(**valid(EntryFilterSerializer, request.query_params))
