@@ -1,5 +1,6 @@
 """Starts Django for a command."""
 
+import atexit
 import gc
 import getpass
 import os
@@ -34,6 +35,7 @@ def boot() -> "Actor":
 def collect_less_often() -> None:
     """A large configuration is a million lasting objects, and each full collection walks them all for 300 ms."""
     gc.set_threshold(20_000, 20, 20)
+    atexit.register(gc.freeze)  # or Python would collect several times more on its way out
 
 
 def operator() -> "Actor":

@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from remit_site import views
 from remit_site.operations.metrics import Metrics
 
+admin.autodiscover()
 # Duties replace Django's groups, and the scheduler's own pages would run any task unaudited.
 admin.site.unregister([model for model in admin.site._registry if model._meta.app_label not in settings.REMIT_APPS])
 

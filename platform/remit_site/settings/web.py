@@ -15,7 +15,7 @@ INSTALLED_APPS = [
     "unfold.contrib.filters",
     "unfold.contrib.forms",
     "unfold.contrib.simple_history",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # the pages are loaded with the URLs, which a command seldom needs
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
