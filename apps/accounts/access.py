@@ -32,8 +32,8 @@ def admin_page(*duties: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-            if duties and not actor_of(request).has(*duties):
-                raise PermissionDenied
+            if duties:
+                actor_of(request).require(*duties)
             return view(request, *args, **kwargs)
 
         return admin.site.admin_view(checked)

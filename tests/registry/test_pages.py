@@ -88,6 +88,18 @@ def test_adding_never_overwrites(sample, staff, draft):
     assert draft().roles["sales"].display_name == "销售"
 
 
+def test_a_preview_links_only_to_histories_that_exist(sample, staff, sample_text):
+    mei, text = staff("mei"), sample_text.replace("  sales: {display_name: 销售}", "  sales: {}\n  intern: {}")
+    shown = mei.post("/admin/config/", {"files": SimpleUploadedFile("mine.yaml", text.encode())})
+    linked = {part.key: part.history_url in shown.text for part in shown.context["changes"]}
+    assert linked == {"sales": True, "intern": False}
+
+
+def test_a_page_that_refuses_names_the_duty_that_it_needs(sample, staff):
+    refused = staff("otto", "auditor").get("/admin/config/operations/")
+    assert (refused.status_code, "This needs the duty: Editor." in refused.text) == (403, True)
+
+
 def test_yaml_is_shown_before_it_replaces_the_draft_that_was_seen(sample, staff, by, draft):
     mei = staff("mei")
 

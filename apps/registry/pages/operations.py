@@ -99,5 +99,6 @@ def _take(request: HttpRequest) -> HttpResponse:
 
 
 def _choose(request: HttpRequest, form: ReasonForm, chosen: list[str], refusal: Refused | None = None) -> HttpResponse:
-    context = {"form": form, "chosen": set(chosen), "reading": request.session[_KEPT], "back": next_page(request)}
+    back = next_page(request) or request.get_full_path()
+    context = {"form": form, "chosen": set(chosen), "reading": request.session[_KEPT], "back": back}
     return page(request, "operations", refusal, title=_("Choose operations"), **context)

@@ -50,7 +50,9 @@ def _word(detail: ErrorDetails) -> str:
         case "string_type":
             return _("This should be text. Put it in quotes.")
         case "literal_error":
-            return _("This should be {choices}.").format(choices=detail["ctx"]["expected"])
+            return _("This should be one of: {choices}.").format(
+                choices=detail["ctx"]["expected"].replace(" or ", ", ")
+            )
     return detail["msg"].removeprefix("Value error, ")
 
 
