@@ -1,11 +1,14 @@
 """A stored secret goes to a new address only after someone other than the author has agreed."""
 
+import re
+
 import pytest
 
 from apps.accounts.vault import set_secret
 from apps.audit.actor import REMIT
 from apps.evals import actions, tasks, working
 from apps.evals.models import Inquiry
+from apps.registry.models import LanguageModel
 from remit.errors import Forbidden, Refused
 from tests.fixtures.evals import CONTACTS, configuration
 
@@ -126,11 +129,17 @@ def test_an_administrator_tests_only_the_address_that_the_page_showed(live, crm,
     model = {"base_url": crm.url, "model": "small", "api_key_secret": "key", "retries": 0}
     live.publish(configuration() | {"models": {"default": model}})
     client.force_login(make_user("root", administrator=True))
-    live.change("models", "default", base_url=elsewhere.url)
 
-    client.post("/admin/config/models/default/test/", {"shown": f"key {crm.url}"})
+    def open_page():
+        page = client.get(LanguageModel(key="default").get_absolute_url())
+        return {"shown": re.search(r'name="shown" value="(.*?)"', page.text)[1]}
+
+    earlier = open_page()
+    live.change("models", "default", base_url=elsewhere.url)
+    client.post("/admin/config/models/default/test/", earlier)
     assert elsewhere.requests == []
-    client.post("/admin/config/models/default/test/", {"shown": f"key {elsewhere.url}"})
+
+    client.post("/admin/config/models/default/test/", open_page())
     assert has_secret(elsewhere)
 
 
