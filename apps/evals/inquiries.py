@@ -83,5 +83,5 @@ def _status(inquiry: Inquiry, entry: Entry, moments: list[Moment], number: int) 
 def _may_run(revision: Revision | None, moments: list[Moment]) -> bool:
     """A save that a later one overwrote before the release has been seen by no reviewer."""
     numbers = {moment.revision.number for moment in moments if moment.revision}
-    released = Revision.objects.filter(number__in=numbers).exclude(releases=None)
+    released = list(Revision.objects.filter(number__in=numbers).exclude(releases=None))
     return revision in released or clearance.is_made_of(policy_of(revision), [policy_of(each) for each in released])
