@@ -1,11 +1,9 @@
 """Puts what people really asked and did to another revision, and says what differs. Nothing is executed."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -14,6 +12,7 @@ from django.utils import timezone
 from apps.registry.models import Revision
 from apps.registry.serving import policy_of
 from apps.runs.models import Denial, Step
+from remit.policy import impact, urls
 from remit.policy.compiled import Policy
 from remit.policy.gate import check_call
 from remit.policy.guard import Guard
@@ -23,6 +22,7 @@ from remit.policy.verdict import Verdict
 
 DAYS = 30
 MOST_CALLS = 5000  # of each kind, newest first
+_FIELDS = ("session", "exchange__roles", "system")
 
 
 class Recorded(NamedTuple):
@@ -55,32 +55,38 @@ class Replay(NamedTuple):
 
 
 def flipped_calls(old: Revision | None, new: Revision, days: int = DAYS) -> Replay:
-    judge = _Judge(policy_of(old), policy_of(new))
+    judge, since = _Judge(policy_of(old), policy_of(new)), timezone.now() - timedelta(days=days)
     flips: dict[tuple[object, ...], Flip] = {}
-    kinds: Counter[str] = Counter()
-    for kind, session, call in _recorded(timezone.now() - timedelta(days=days)):
-        kinds[kind] += 1
-        (before, _why), (after, reason) = judge(call)
-        if before != after:
-            shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
-            flip = flips.setdefault(shape, Flip(*shape, str(reason)))
-            flip.count += 1
-            flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
-    ordered = sorted(flips.values(), key=lambda flip: -flip.count)
-    return Replay(ordered, kinds.total(), max(kinds.values(), default=0) < MOST_CALLS)
+    counts = []
+    for read in (partial(_steps, Step.Kind.CALL), partial(_steps, Step.Kind.REQUEST), _refusals):
+        count, recorded = read(since, judge)
+        counts.append(count)
+        for session, call in recorded:
+            (before, _why), (after, reason) = judge(call)
+            if before != after:
+                shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
+                flip = flips.get(shape) or flips.setdefault(shape, Flip(*shape, str(reason)))
+                flip.count += 1
+                flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
+    return Replay(sorted(flips.values(), key=lambda flip: -flip.count), sum(counts), max(counts) < MOST_CALLS)
 
 
-def _recorded(since: datetime) -> Iterator[tuple[str, UUID, Recorded]]:
-    fields = ("session", "exchange__roles", "system", "action", "url", "input")
-    for kind in (Step.Kind.CALL, Step.Kind.REQUEST):
-        steps = Step.objects.filter(kind=kind, created_at__gte=since).order_by("-created_at").values_list(*fields)
-        for session, roles, system, action, url, sent in steps[:MOST_CALLS]:
-            is_request = kind == Step.Kind.REQUEST
-            name = action or (f"{sent['method']} {url.partition('?')[0]}" if is_request else "")
-            yield kind, session, Recorded(frozenset(roles), system, name, url, json.dumps(sent), is_request)
-    refused = Denial.objects.filter(kind="request", created_at__gte=since).exclude(controller="").order_by("-pk")
-    for session, roles, system, key in refused.values_list(*fields[:3], "controller")[:MOST_CALLS]:
-        yield "refused", session, Recorded(frozenset(roles), system, key)
+def _steps(kind: str, since: datetime, judge: "_Judge") -> tuple[int, list[tuple[UUID, Recorded]]]:
+    """How many there are, and those that the change can reach. Only those are read in full."""
+    latest = Step.objects.filter(kind=kind, created_at__gte=since).order_by("-created_at")[:MOST_CALLS]
+    places = list(latest.values_list("pk", "system", "url"))
+    reached = Step.objects.filter(pk__in=[pk for pk, *place in places if judge.may_differ(*place)]).order_by("-pk")
+    recorded, is_request = [], kind == Step.Kind.REQUEST
+    for session, roles, system, action, url, sent in reached.values_list(*_FIELDS, "action", "url", "input"):
+        name = action or (f"{sent['method']} {url.partition('?')[0]}" if is_request else "")
+        recorded.append((session, Recorded(frozenset(roles), system, name, url, json.dumps(sent), is_request)))
+    return len(places), recorded
+
+
+def _refusals(since: datetime, judge: "_Judge") -> tuple[int, list[tuple[UUID, Recorded]]]:
+    refused = Denial.objects.filter(kind="request", created_at__gte=since).exclude(controller="")
+    rows = list(refused.order_by("-created_at").values_list(*_FIELDS, "controller")[:MOST_CALLS])
+    return len(rows), [(session, Recorded(frozenset(roles), *call)) for session, roles, *call in rows]
 
 
 class _Judge:
@@ -88,6 +94,16 @@ class _Judge:
         self._old, self._new = old, new
         self._guard, self._at_home, self._at = cache(Guard), cache(Policy.at_home), cache(Policy.assembly_at)
         self._seen: dict[Recorded, list[tuple[str, object]]] = {}
+        self._systems = impact.touched_systems(old, new)
+        self._origins = impact.touched_origins(old, new, self._systems)
+        self._is_touched = cache(self._touches)
+
+    def may_differ(self, system: str, url: str) -> bool:
+        return system in self._systems or self._is_touched("/".join(url.split("/", 3)[:3]))
+
+    def _touches(self, start_of_url: str) -> bool:
+        address = urls.parse(start_of_url)
+        return urls.overlap({address.origin}, self._origins) if address else bool(start_of_url)
 
     def __call__(self, call: Recorded) -> list[tuple[str, object]]:
         if call not in self._seen:

@@ -68,6 +68,13 @@ class Policy:
         addresses = [urls.parse(url) for url in (spec.home, *(rule.url for rule in spec.url_rules))]
         return {address.origin.replace("%2A", "*") for address in addresses if address and spec.url_rules}
 
+    def origins_named_by(self, system: str) -> set[str]:
+        """Its own and extra origins, and those of its reads and of its controllers' claims."""
+        spec = self.systems[system]
+        claims = (claim for key in self.controllers_around(system) for claim in self.controllers[key].requests or [])
+        named = {pattern.origin for pattern in (*spec.reads, *claims) if pattern.origin}
+        return {*self.origins_of(system), *spec.extra_origins, *named}
+
     def reachable_origins(self, roles: frozenset[str]) -> set[str]:
         """Every origin that a browser working for these roles may connect to."""
         origins: set[str] = set()

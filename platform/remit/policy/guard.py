@@ -41,12 +41,8 @@ class Guard:
         self._rules: dict[str, OriginRules] = {}
         self._systems: dict[str, set[str]] = defaultdict(set)
         for key, system in policy.systems.items():
-            if system.url_rules:
-                patterns = [*system.reads]
-                for name in policy.controllers_around(key):
-                    patterns += policy.controllers[name].requests or []
-                for origin in {*policy.origins_of(key), *system.extra_origins, *(p.origin for p in patterns)}:
-                    self._systems[origin or ""].add(key)
+            for origin in policy.origins_named_by(key) if system.url_rules else ():
+                self._systems[origin].add(key)
 
     def judge(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from remit.policy import urls
 from remit.policy.claims import claims_of
 from remit.policy.compiled import Policy
 from remit.policy.schema import EVERY, RequestPattern
@@ -66,16 +67,29 @@ def grants(policy: Policy, key: str, roles: frozenset[str]) -> Iterator[Grant]:
 
 
 def touched_systems(old: Policy, new: Policy) -> set[str]:
-    """The systems in which a grant may differ. The others need not be assembled."""
+    """The systems in which a grant or a verdict may differ. The others need not be assembled."""
     every = {*old.systems, *new.systems}
     touched = {key for key in every if old.systems.get(key) != new.systems.get(key)}
+    origins = {
+        origin for policy in (old, new) for key in touched & {*policy.systems} for origin in policy.origins_of(key)
+    }
+    if origins:  # a changed rule can move the pages of whatever shares its origin
+        touched |= {key for key in old.systems if urls.overlap(old.origins_of(key), origins)}
+    changed = set()
     for one, other in ((old, new), (new, old)):
         for ours, theirs in ((one.controllers, other.controllers), (one.config.workflows, other.config.workflows)):
             for key, offer in ours.items():
                 if offer is not theirs.get(key) and offer != theirs.get(key):
                     touched.update(offer.allowed_business_systems)
+                    changed.add(key)
+    touched |= {key for key, system in new.systems.items() if not changed.isdisjoint(system.controllers)}
     touched |= _calling_into(old, touched) | _calling_into(new, touched)
     return every if EVERY in touched else touched & every
+
+
+def touched_origins(old: Policy, new: Policy, systems: set[str]) -> set[str]:
+    """Where a request may be judged differently because of these systems."""
+    return {origin for one in (old, new) for key in systems & {*one.systems} for origin in one.origins_named_by(key)}
 
 
 def _calling_into(policy: Policy, systems: set[str]) -> set[str]:

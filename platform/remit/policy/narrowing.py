@@ -168,15 +168,6 @@ def _fewer_pages(was: System, now: System) -> bool:
 
 def _stands_alone(key: str, policy: Policy) -> bool:
     """Whether no other system would be left with this one's addresses, free of its rules and claims."""
-    ours = _addresses(key, policy)
-    theirs = {origin for other in policy.systems if other != key for origin in _addresses(other, policy)}
-    return not any(
-        b.intersection(urls.origin_patterns(origin)) for a, b in ((ours, theirs), (theirs, ours)) for origin in a
-    )
-
-
-def _addresses(key: str, policy: Policy) -> set[str]:
-    system = policy.systems[key]
-    claims = (claim for name in policy.controllers_naming(key) for claim in policy.controllers[name].requests or [])
-    named = {pattern.origin for pattern in (*system.reads, *claims) if pattern.origin}
-    return {*policy.origins_of(key), *system.extra_origins, *named}
+    ours = policy.origins_named_by(key)
+    theirs = {origin for other in policy.systems if other != key for origin in policy.origins_named_by(other)}
+    return not urls.overlap(ours, theirs)

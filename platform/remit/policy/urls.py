@@ -55,3 +55,8 @@ def origin_patterns(origin: str) -> tuple[str, ...]:
     scheme, _, host = origin.partition("://")
     labels = host.split(".")
     return (origin, *(f"{scheme}://*.{'.'.join(labels[start:])}" for start in range(1, len(labels))))
+
+
+def overlap(these: set[str], those: set[str]) -> bool:
+    """Whether an origin of one set is in the other, or is covered by a `*.` host there."""
+    return any(not b.isdisjoint(origin_patterns(origin)) for a, b in ((these, those), (those, these)) for origin in a)
