@@ -61,6 +61,7 @@ class Run(Job):
         indexes = [
             models.Index(fields=["trigger", "-happened_at"]),
             models.Index(fields=["depth", "-happened_at", "-id"], name="runs_by_depth"),
+            models.Index(fields=["revision", "depth", "-happened_at", "-id"], name="runs_by_revision"),
             models.Index(fields=["verdict", "-happened_at"]),
         ]
 

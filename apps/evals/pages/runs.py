@@ -21,7 +21,8 @@ from apps.registry.models import Revision
 from apps.registry.serving import draft_revision, live_revision, policy_of
 from remit.errors import Refused
 
-CHANGES = Q(trigger__in=(Trigger.REVISION, Trigger.KNOWLEDGE))
+# By what they are not, or SQLite would find them by their trigger and then sort them all.
+CHANGES = ~Q(trigger__in=sorted({*Trigger} - {Trigger.REVISION, Trigger.KNOWLEDGE}))
 _VIEWS = {
     "": (gettext_lazy("All"), Q()),
     "changes": (gettext_lazy("Changes"), CHANGES),

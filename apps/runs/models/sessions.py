@@ -63,6 +63,7 @@ class Session(models.Model):
         verbose_name_plural = _("sessions")
         indexes = [
             models.Index(fields=["status", "queued_at"]),
+            models.Index(fields=["status", "-created_at"]),
             models.Index(fields=["user", "-created_at"]),
             models.Index(fields=["person", "-created_at"]),
             models.Index(fields=["system", "-created_at"]),
