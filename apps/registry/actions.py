@@ -66,9 +66,13 @@ def replace_draft(config: Config, *, actor: Actor, reason: str, discard_draft: b
 def put_config(config: Config, *, if_match: Callable[[str], bool], actor: Actor, reason: str) -> Revision:
     """Replaces the draft, if `if_match` accepts the content hash that it has now."""
     parent = _begin(actor)
-    if not if_match(snapshots.content_hash(parent)):
-        raise Conflict(_("The draft has changed since you read it. Read it again, and repeat your edit."))
+    require_draft(if_match)
     return _commit(parent, snapshots.of(parent).followed_by(config), actor, reason)
+
+
+def require_draft(accepts: Callable[[str], bool]) -> None:
+    if not accepts(snapshots.content_hash(serving.draft_revision())):
+        raise Conflict(_("The draft has changed since you read it. Read it again, and repeat your edit."))
 
 
 @transaction.atomic

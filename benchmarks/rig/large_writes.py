@@ -173,7 +173,7 @@ class Writes:
 
         def preview(files):
             shown = self.submit("/admin/config/", files, stays=True).text
-            return dict(re.findall(r'name="(upload|draft)" value="(\w+)"', shown))
+            return dict(re.findall(r'name="(upload)" value="(\w+)"', shown))
 
         def confirm(kept):
             self.submit("/admin/config/", **kept, **WHY)

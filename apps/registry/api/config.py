@@ -5,9 +5,11 @@ from collections import Counter
 from typing import IO, Any
 from urllib.parse import unquote
 
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import TypeAdapter
 from rest_framework.parsers import BaseParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,8 +22,10 @@ from apps.registry.models import Revision
 from remit.config_files import loads
 from remit.config_files.loading import MAX_BYTES
 from remit.errors import Conflict, Refused
-from remit.policy.schema import SECTIONS, Config, dump
+from remit.policy.schema import SECTIONS, Config
 from remit.policy.validation import InvalidConfig, validate
+
+_SECTIONS = TypeAdapter(dict[str, Any])  # writes JSON without building the plain data first
 
 
 class YamlParser(BaseParser):
@@ -55,7 +59,7 @@ class ConfigView(APIView):
     parser_classes = [JsonParser, YamlParser]
 
     @extend_schema(summary="Read the draft", responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request) -> Response:
+    def get(self, request: Request) -> HttpResponse:
         return _answer(serving.draft_revision())
 
     @extend_schema(
@@ -67,7 +71,7 @@ class ConfigView(APIView):
             OpenApiParameter("reason", str, description="Why, for the history. Or the header X-Remit-Reason."),
         ],
     )
-    def put(self, request: Request) -> Response:
+    def put(self, request: Request) -> HttpResponse:
         actor = actor_of(request)
         actor.require(Duty.EDITOR)
         if not (header := request.headers.get("If-Match")):
@@ -95,13 +99,14 @@ def _body(request: Request) -> Config:
     return body
 
 
-def _answer(revision: Revision | None) -> Response:
+def _answer(revision: Revision | None) -> HttpResponse:
     config = snapshots.of(revision).config
     headers = {
         "ETag": f'"{snapshots.content_hash(revision)}"',
         "X-Remit-Revision": str(revision.number if revision else 0),
     }
-    return Response({section: {} for section in SECTIONS} | dump(config), headers=headers)
+    body = _SECTIONS.dump_json({section: getattr(config, section) for section in SECTIONS}, exclude_defaults=True)
+    return HttpResponse(body, content_type="application/json", headers=headers)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

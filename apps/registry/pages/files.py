@@ -1,7 +1,7 @@
 """The whole configuration as YAML: downloading it, and uploading it in place of the draft."""
 
-from functools import partial
 from http import HTTPStatus
+from uuid import uuid4
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -21,8 +21,7 @@ from remit.config_files.exporting import HEADER
 from remit.config_files.loading import MAX_BYTES
 from remit.errors import Refused
 from remit.policy.compiled import Policy
-from remit.policy.schema import SECTIONS, Config, dump
-from remit.policy.validation import validate
+from remit.policy.schema import SECTIONS, dump
 
 _KEPT = "registry.upload"
 
@@ -60,25 +59,18 @@ def _confirm(request: HttpRequest) -> HttpResponse:
         sources = Sources({name: upload.read(MAX_BYTES + 1) for name, upload in zip(names, uploads, strict=True)})
         config = sources.config()
         warnings = [sources.locate(warning) for warning in linting.warnings(Policy(config, installed))]
-        request.session[_KEPT] = dump(config)
-        kept = {"upload": snapshots.hash_of(config), "draft": snapshots.content_hash(serving.draft_revision())}
-    else:
-        config = validate(request.session.get(_KEPT))
-        kept = {name: request.POST.get(name, "") for name in ("upload", "draft")}
-        if _KEPT not in request.session or snapshots.hash_of(config) != kept["upload"]:
-            raise Refused(_("Choose the YAML files to import."))
-    return confirm(
-        request,
-        _("Replace the draft"),
-        partial(_all_of, config),
-        act=partial(actions.put_config, config, if_match=lambda current: current == kept["draft"]),
-        to=reverse("admin:registry_revision_changelist"),
-        hidden=list(kept.items()),
-        warnings=warnings,
-        located=True,
-    )
+        revision = serving.draft_revision()
+        draft = snapshots.of(revision)
+        new = draft.followed_by(config)
+        edits = [[*name, new.data(name)] for name in draft.changes_to(new)]
+        request.session[_KEPT] = {"upload": uuid4().hex, "draft": snapshots.content_hash(revision), "edits": edits}
+    kept = request.session.get(_KEPT, {})
+    if "edits" not in kept or not (uploads or kept["upload"] == request.POST.get("upload")):
+        raise Refused(_("Choose the YAML files to import."))
 
+    def plan(draft: Snapshot) -> Parts:
+        actions.require_draft(lambda current: current == kept["draft"])
+        return {(section, key): data for section, key, data in kept["edits"]}
 
-def _all_of(config: Config, draft: Snapshot) -> Parts:
-    new = draft.followed_by(config)
-    return {name: new.data(name) for name in draft.changes_to(new)}
+    to, hidden = reverse("admin:registry_revision_changelist"), [("upload", kept["upload"])]
+    return confirm(request, _("Replace the draft"), plan, to=to, hidden=hidden, warnings=warnings, located=True)
