@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter, ValidationError
@@ -78,8 +77,10 @@ def remove_documents(collection: str, names: Sequence[str], *, actor: Actor, rea
     check_limit(len(names), _MAX_NAMES, _("Remove up to {limit} documents at a time, or name their file."))
     reason, names = checked_reason(reason), [storable(name) for name in names]
     lock()
-    named = Document.objects.filter(Q(name__in=names) | Q(upload__name__in=names), collection=collection)
-    pending = Upload.objects.filter(batch__collection=collection, name__in=names, status__in=PENDING)
+    uploads = Upload.objects.filter(batch__collection=collection, name__in=names)
+    by_name = Document.objects.filter(collection=collection, name__in=names)
+    named = Document.objects.filter(pk__in=by_name.values("pk").union(uploads.values("documents").order_by()))
+    pending = uploads.filter(status__in=PENDING)
     known = set(chain(*named.filter(removed_in=None).values_list("name", "upload__name"), *pending.values_list("name")))
     if missing := next((name for name in names if name not in known), None):
         raise Refused(_('{collection} has no document called "{name}".').format(collection=collection, name=missing))

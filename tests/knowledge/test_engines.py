@@ -98,3 +98,17 @@ def test_a_server_that_is_down_is_reported_clearly(module):
     engine = import_module(module)
     with pytest.raises(Unavailable, match="search server cannot be used"):
         engine.Index(engine.connect(f"http://127.0.0.1:{free_port()}"), "any").stamp()
+
+
+def test_many_small_changes_to_the_embedded_vectors_find_what_is_left(tmp_path):
+    chance, index, held, files = np.random.default_rng(0), EmbeddedIndex(tmp_path), {}, set()
+    for change in range(60):
+        added = {int(number): chance.standard_normal(4, np.float32) for number in chance.integers(1, 60, change % 5)}
+        removed = [number for number in held if chance.random() < (1 if change == 40 else 0.06)]
+        index.update(str(change), [Entry(number, [], row, "", "", None) for number, row in added.items()], removed)
+        held = {number: row for number, row in held.items() if number not in removed} | added
+        query = chance.standard_normal(4, np.float32)
+        assert index.find([], query, 5).ids == set(sorted(held, key=lambda number: -held[number] @ query)[:5])
+        files.update(tmp_path.glob("*.vectors"))
+    assert 3 < len(files) < 30
+    assert len(list(tmp_path.glob("*.vectors"))) <= 2

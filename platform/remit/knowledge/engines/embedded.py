@@ -1,16 +1,14 @@
-"""The embedded engine: a folder with an SQLite FTS5 table, and vectors in a file that all processes map."""
+"""The embedded engine: a folder with an SQLite FTS5 table, and a file of vectors."""
 
 import json
 import sqlite3
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from remit.knowledge.engines import vector_file
 from remit.knowledge.engines.index import NO_FILTERS, Entry, Filters, Found
 from remit.knowledge.ports import Vectors
 
@@ -44,27 +42,24 @@ class EmbeddedIndex:
         if not self.stamp():
             self._create()
         with self._transaction("IMMEDIATE") as db:
-            previous, generation = _state(db)[1], uuid.uuid4().hex
+            previous = _state(db)[1]
             for table in ("entries", "words"):
                 if afresh:
                     db.execute(f"DELETE FROM {table}")
                 db.executemany(f"DELETE FROM {table} WHERE rowid = ?", [(number,) for number in removed])
             new = {entry.id: _insert(db, entry) for entry in added}
-            self._write_vectors(generation, "" if afresh else previous, new, removed)
+            generation = vector_file.write(self._folder, "" if afresh else previous, new, removed)
             db.execute("DELETE FROM state")
             db.execute("INSERT INTO state VALUES (?, ?)", [stamp, generation])
-            for file in self._folder.glob("*.npy"):
-                if file.name.partition(".")[0] not in (previous, generation):  # a search may be opening the previous
-                    file.unlink()
+            vector_file.keep_only(self._folder, previous, generation)  # a search may be opening the previous
 
     def find(self, terms: Sequence[str], vector: Vectors, limit: int, filters: Filters = NO_FILTERS) -> Found:
         with self._transaction() as db:
-            ids, vectors = _mapped(self._folder / _state(db)[1])
+            allowed = _allowed(db, filters)
+            by_vector = vector_file.nearest(self._folder, _state(db)[1], vector, limit, allowed)
             query = "SELECT term, doc FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))"
             frequencies = dict(db.execute(query, [json.dumps(list(terms))]))
-            allowed = _allowed(db, filters)
-            by_keywords = _by_keywords(db, frequencies, limit, allowed)
-        return Found(by_keywords | _nearest(ids, vectors, vector, limit, allowed), frequencies)
+            return Found(_by_keywords(db, frequencies, limit, allowed) | by_vector, frequencies)
 
     def _create(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -79,24 +74,9 @@ class EmbeddedIndex:
             db.execute(f"BEGIN {mode}")
             yield db
 
-    def _write_vectors(self, generation: str, previous: str, new: dict[int, Vectors], removed: Sequence[int]) -> None:
-        ids, rows = [np.fromiter(new, np.int64)], [np.array(list(new.values()), np.float32)]
-        if previous:
-            old_ids, old_rows = _mapped(self._folder / previous)
-            kept = ~np.isin(old_ids, [*removed, *new])
-            ids.append(old_ids[kept])
-            rows.append(old_rows[kept])
-        np.save(self._folder / f"{generation}.ids.npy", np.concatenate(ids))
-        np.save(self._folder / f"{generation}.vectors.npy", np.concatenate([r for r in rows if len(r)] or rows[:1]))
-
 
 def _state(db: sqlite3.Connection) -> tuple[str, str]:
     return db.execute("SELECT stamp, generation FROM state").fetchone() or ("", "")
-
-
-@lru_cache(16)
-def _mapped(generation: Path) -> tuple[NDArray[np.int64], Vectors]:
-    return np.load(f"{generation}.ids.npy"), np.load(f"{generation}.vectors.npy", mmap_mode="r")
 
 
 def _insert(db: sqlite3.Connection, entry: Entry) -> Vectors:
@@ -128,13 +108,3 @@ def _by_keywords(
                WHERE words MATCH ?1 AND (?2 = 'null' OR +rowid IN (SELECT value FROM json_each(?2)))
                ORDER BY bm25(words) LIMIT ?3"""
     return {number for (number,) in db.execute(query, [match, json.dumps(allowed), limit])}
-
-
-def _nearest(ids: NDArray[np.int64], rows: Vectors, vector: Vectors, limit: int, allowed: list[int] | None) -> set[int]:
-    if not len(ids):
-        return set()
-    distances = -np.asarray(rows @ vector)
-    if allowed is not None:
-        kept = np.isin(ids, allowed)
-        ids, distances = ids[kept], distances[kept]
-    return set((ids[np.argpartition(distances, limit)[:limit]] if len(ids) > limit else ids).tolist())
