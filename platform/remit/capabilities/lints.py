@@ -96,10 +96,12 @@ def _alike(texts: list[tuple[Place, str]]) -> Iterator[tuple[tuple[Place, Place]
             sharing[word].append(number)
     for numbers in sharing.values():
         for position, second in enumerate(numbers):
+            (at, text), bag = texts[second], bags[second]
+            least = int(ALIKE * len(bag))
             for first in numbers[max(position - 50, 0) : position]:
-                shared = len(bags[first] & bags[second]) / len(bags[first] | bags[second])
-                if texts[first][0] != texts[second][0] and shared >= ALIKE:
-                    yield (texts[first][0], texts[second][0]), texts[second][1]
+                shared = len(bags[first] & bag)
+                if shared >= least and texts[first][0] != at and shared / len(bags[first] | bag) >= ALIKE:
+                    yield (texts[first][0], at), text
 
 
 def _of_steps(policy: Policy) -> Iterator[Problem]:

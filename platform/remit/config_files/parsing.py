@@ -6,6 +6,7 @@ from copy import deepcopy
 from typing import Any, NoReturn
 
 import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from remit.language import gettext as _
 from remit.policy.problems import InvalidConfig, Place, Problem
@@ -36,6 +37,7 @@ class YamlFile:
         try:
             for event in self._events:
                 if isinstance(event, yaml.DocumentStartEvent):
+                    self.lines.setdefault((), event.start_mark.line + 1)
                     value = self._read(next(self._events), ())
                     if value is not _BLANK:
                         yield value
@@ -47,19 +49,22 @@ class YamlFile:
             self._refuse((), _("This file is not UTF-8 text ({detail}). Save it as UTF-8.").format(detail=detail), 0)
 
     def _read(self, event: Any, path: Place) -> Any:
-        line, before = event.start_mark.line + 1, self._values
-        self.lines.setdefault(path, line)
-        if isinstance(event, yaml.AliasEvent):
+        kind, before = type(event), self._values
+        if kind is ScalarEvent and event.tag is None and event.anchor is None:  # nearly every value
+            self._values += 1
+            return event.value if event.style else _plain(event.value, path)
+        line = event.start_mark.line + 1
+        if kind is AliasEvent:
             return self._alias(event.anchor, path, line)
         self._values += 1
         if len(path) > MAX_DEPTH:
             self._refuse(path[:3], _("This is nested more than {limit} deep.").format(limit=MAX_DEPTH), line)
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
             self._refuse(path, _("YAML tags such as {tag} are not supported.").format(tag=event.tag), line)
-        if isinstance(event, yaml.ScalarEvent):
+        if kind is ScalarEvent:
             value = event.value if event.style or event.tag else _plain(event.value, path)
         else:
-            value = self._mapping(path) if isinstance(event, yaml.MappingStartEvent) else self._sequence(path)
+            value = self._mapping(path) if kind is MappingStartEvent else self._sequence(path)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - before)
         return value
@@ -76,8 +81,9 @@ class YamlFile:
 
     def _sequence(self, path: Place) -> list[Any]:
         items: list[Any] = []
-        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            if (item := self._read(event, (*path, len(items)))) is not _BLANK:
+        while type(event := next(self._events)) is not SequenceEndEvent:
+            self.lines.setdefault(place := (*path, len(items)), event.start_mark.line + 1)
+            if (item := self._read(event, place)) is not _BLANK:
                 items.append(item)
         return items
 
@@ -85,16 +91,16 @@ class YamlFile:
         found: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         seen: dict[str, int] = {}
-        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+        while type(event := next(self._events)) is not MappingEndEvent:
             line = event.start_mark.line + 1
-            if not isinstance(event, yaml.ScalarEvent):
+            if type(event) is not ScalarEvent:
                 self._refuse(path, _("A key must be text. Put a value that starts with { in quotes."), line)
-            key = event.value
+            place = (*path, key := event.value)
             if key in seen:
                 message = _("This key is repeated. It first appears at {place}.")
-                self._refuse((*path, key), message.format(place=f"{self.name}:{seen[key]}"), line)
-            seen[key] = self.lines[(*path, key)] = line
-            value = self._read(next(self._events), (*path, key))
+                self._refuse(place, message.format(place=f"{self.name}:{seen[key]}"), line)
+            seen[key] = self.lines[place] = line
+            value = self._read(next(self._events), place)
             if key == "<<" and not event.style:
                 merged = self._merge(value, path, line)
             elif value is not _BLANK:
@@ -103,7 +109,7 @@ class YamlFile:
                 found[key] = None
             elif path and key in _LIMITS:
                 found[key] = []
-        return merged | found
+        return merged | found if merged else found
 
     def _merge(self, value: Any, path: Place, line: int) -> dict[str, Any]:
         sources = value if isinstance(value, list) else [value]
@@ -124,6 +130,8 @@ def _plain(text: str, path: Place) -> Any:
         return _BLANK
     if text in _WORDS or (text.lower() in _WORDS and _in_json(path)):
         return _WORDS[text.lower()]
+    if text[0] not in "-0123456789":
+        return text
     if _INTEGER.fullmatch(text):
         return int(text)
     return TypedNumber(text) if _DECIMAL.fullmatch(text) else text

@@ -1,7 +1,7 @@
 """The field types that all parts of the configuration share."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import re2
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, JsonValue, ValidationInfo, model_validator
@@ -24,6 +24,10 @@ class Spec(BaseModel):
     @classmethod
     def _blank_is_empty(cls, data: Any) -> Any:
         return {} if data is None else data
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        """Pydantic would otherwise copy a default part for each of thousands of controllers."""
+        return self
 
 
 class TypedNumber(float):
