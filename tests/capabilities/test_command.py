@@ -102,3 +102,31 @@ def test_live_tests_reach_the_real_system_with_reads_and_never_with_writes(publi
     assert remit("test", "--live", "mei")[0] == 0
     assert {path for _method, path, _fields in site.requests} == {"/read"}
     assert "no account" in remit("test", "--live", "nobody")[1]["error"]
+
+
+@pytest.mark.django_db
+def test_a_live_test_of_the_draft_goes_only_where_a_release_allows(publish, make_user, small_site, tmp_path):
+    from apps.registry.actions import replace_draft
+    from remit.config_files import loads
+
+    released, other = small_site({"/read": {}, "/new": {}}), small_site({"/read": {}})
+    actor = make_user("mei", administrator=True).actor
+
+    def shop(site, path="/read", more=""):
+        return f"""
+        business_systems: {{shop: {{roles: [staff], url_rules: [{{url: '{site.url}'}}], controllers: [read]}}}}
+        controllers:
+          read: {{allowed_business_systems: [shop], side_effects: read_only, http: {{path: {path}{more}}}}}
+        """
+
+    def tested(text):
+        replace_draft(loads(text), actor=actor, reason="An edit")
+        return remit("test", "--live", "mei")
+
+    publish(shop(released))
+    assert other.url in tested(shop(other))[1]["error"]
+    assert released.url in tested(shop(released, more=", secret: llm_key"))[1]["error"]
+    assert released.requests == other.requests == []
+    assert (tested(shop(released, "/new"))[0], bool(released.sent("GET", "/new"))) == (0, True)
+    (tmp_path / "read.yaml").write_text(shop(other))
+    assert (remit("test", "--live", "mei", "--config", tmp_path / "read.yaml")[0], bool(other.requests)) == (0, True)

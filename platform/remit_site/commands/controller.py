@@ -1,7 +1,7 @@
 """`remit controller`: scaffold, test and import controllers."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -15,6 +15,7 @@ from remit.capabilities.plugins import installed
 from remit.config_files import load, to_yaml
 from remit.errors import Refused
 from remit.policy.compiled import Policy
+from remit.policy.destinations import new_destinations
 from remit_site.boot import boot
 from remit_site.commands.output import json_option, print_json
 
@@ -53,6 +54,8 @@ def test(keys: tuple[str, ...], path: Path | None, user: str | None, as_json: bo
     runnable = [key for key, controller in policy.config.controllers.items() if controller.implementation]
     if not (keys or runnable):
         raise Refused("There is no controller with an implementation to test.")
+    if user and not path:
+        _require_released_addresses(policy, keys or runnable)
     results = {}
     for key in keys or runnable:
         results[key] = asyncio.run(check_contract(policy, key, _live_host(policy, key, user) if user else None))
@@ -148,6 +151,22 @@ def _draft() -> Policy:
     from apps.registry import serving
 
     return serving.policy_of(serving.draft_revision())
+
+
+def _require_released_addresses(draft: Policy, keys: Sequence[str]) -> None:
+    """Any editor can change the draft, and a live test sends a login and secrets wherever it says."""
+    from apps.registry import serving
+    from remit.agent.contract_tests import system_of
+
+    live = serving.policy_of(serving.live_revision())
+    new = {place.origin for place in new_destinations(live, draft) if place.key in keys}
+    for system in {system_of(draft, key) for key in keys}:
+        new |= draft.origins_named_by(system) - (live.origins_named_by(system) if system in live.systems else set())
+    if new:
+        raise Refused(
+            f"The draft would send a login or a secret to {', '.join(sorted(new))}, which no release allows yet. "
+            "Release it first, or run `remit config export --draft DIR`, read it, and give --config DIR."
+        )
 
 
 def _live_host(policy: Policy, key: str, name: str) -> "Unattended":
