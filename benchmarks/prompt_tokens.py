@@ -12,7 +12,12 @@ from benchmarks.rig import company
 from benchmarks.rig.contenders import Stock, report, running_remit
 from tests.fixtures.model_server import ModelServer
 
-LARGE = {"remit, 5,000 controllers": False, "remit, 5,000 in one system": True}
+SIZES = {  # in tens of controllers, and whether all are in one system
+    "remit": (10, False),
+    "remit, 5,000 controllers": (500, False),
+    "remit, 500 in one system": (50, True),
+    "remit, 5,000 in one system": (500, True),
+}
 
 
 def main():
@@ -27,15 +32,14 @@ def main():
             return [len(tokenizer.encode(text)) for text in texts]
 
         figures = {"stock": tokens(Stock(site, model)), "stock, flash": tokens(Stock(site, model, flash_mode=True))}
-        sizes = {"remit": (10, False)} | {name: (500, all_in_one) for name, all_in_one in LARGE.items()}
-        for name, size in sizes.items():
+        for name, size in SIZES.items():
             with running_remit(company.configuration(site, model.spec, *size)) as remit:
                 figures[name] = tokens(remit)
     medians = report("Prompt tokens a step, with 10 systems of 10 controllers unless stated", figures, "tokens")
     print(f"  {medians['remit'] / medians['stock']:.0%} of stock; the target is a third")
-    # With all in one system the menu has more to choose from, and may grow from five entries to its limit of eight.
-    assert all(medians[name] <= medians["stock"] / 3 for name in sizes)
+    assert all(medians[name] <= medians["stock"] / 3 for name in SIZES)
     assert medians["remit, 5,000 controllers"] <= medians["remit"] * 1.05  # a tenth system is listed
+    assert medians["remit, 5,000 in one system"] <= medians["remit, 500 in one system"] * 1.02  # the menu is full
 
 
 if __name__ == "__main__":

@@ -48,7 +48,9 @@ def add_sessions(steps, systems, revisions):
     own = {"id": each.id, "user_id": user, "person": each.person, "system": each.system, "revision": each.revision}
     fill(Session(**ended), count, **own, **shared)
     fill(
-        Exchange(number=1, url="https://s1.test/", roles=["s1_staff"], answer="Birch", table=[{"name": "Birch"}], **ended),
+        Exchange(
+            number=1, url="https://s1.test/", roles=["s1_staff"], answer="Birch", table=[{"name": "Birch"}], **ended
+        ),
         count,
         id="n",
         session_id=each.id,
@@ -58,13 +60,13 @@ def add_sessions(steps, systems, revisions):
     each = of_session(f"((n - 1) / {STEPS_EACH} + 1)")
     controller = f"iif(n % 2, {each.system} || '_c' || (n / 2 % {CONTROLLERS_EACH}), '')"
     fill(
-        Step(input={"name": "Birch"}, output=[], verdict="allow", milliseconds=20),
+        Step(input={"name": "Birch", "method": "POST"}, output=[], verdict="allow", milliseconds=20),
         steps,
         **each.link,
         person=each.person,
         system=each.system,
         revision=each.revision,
-        kind="iif(n % 2, 'call', 'decide')",
+        kind="iif(n % 2, iif(n % 10 = 9, 'request', 'call'), 'decide')",
         url=f"'https://' || {each.system} || '.test/records/' || (n / 4)",
         action=controller,
         controller=controller,
@@ -89,7 +91,11 @@ def add_audit_entries(count):
 
     def row(n):
         entry.number, entry.at, entry.previous = n, start + n * gap, entry.seal
-        entry.actor, entry.action, entry.subject = f"p{n // 10 % PEOPLE}", _ACTIONS[n % 10], f"session:{uuid5(NAMESPACE_URL, str(n // 10))}"
+        entry.actor, entry.action, entry.subject = (
+            f"p{n // 10 % PEOPLE}",
+            _ACTIONS[n % 10],
+            f"session:{uuid5(NAMESPACE_URL, str(n // 10))}",
+        )
         entry.details = f'{{"controller": "s{n % 200}_c{n % 23}", "values": {{"name": "Record {n}"}}}}'
         entry.seal = seal_of(entry)
         entry.at = str(entry.at.replace(tzinfo=None))

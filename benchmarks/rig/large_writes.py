@@ -2,16 +2,19 @@
 
 import json
 import re
+from functools import partial
 from itertools import count
 
 from apps.evals.models import OPEN, Run
 from apps.knowledge.models import Batch, Chunk, Document
 from apps.registry import serving
+from apps.registry.actions import put_parts
 from apps.registry.models import Controller, System
 from apps.runs.models import TrafficShape
 from benchmarks.rig.large_addresses import TASK
 from benchmarks.rig.large_history import COLLECTION
 from benchmarks.rig.timing import PAGE, SAVE
+from remit_site.boot import operator
 from tests.fixtures.stack import wait_for
 
 _numbers = count(1)
@@ -34,7 +37,16 @@ class Writes:
         self.call, self.post, self.submit = visitor.call, visitor.post, visitor.submit
 
     def time_all(self):
-        for group in (self.asking, self.sessions, self.accounts, self.saves, self.releases, self.files, self.documents):
+        for group in (
+            self.asking,
+            self.sessions,
+            self.accounts,
+            self.saves,
+            self.releases,
+            self.files,
+            self.documents,
+            self.wide_change,
+        ):
             group()
             await_quiet()
 
@@ -139,6 +151,19 @@ class Writes:
         self.add("From a save to its deltas, 200 cases", deltas, None, await_quiet)
         for page in ("/admin/", "/admin/changes/", "/api/v1/changes", "/admin/registry/controller/s1_c1/change/"):
             self.add(f"{page} just after a save", lambda _, page=page: self.visitor.get(page), PAGE, self._save_at_rest)
+
+    def wide_change(self):
+        """A controller of every system, so that each recorded call has to be judged again."""
+
+        def save_everywhere():
+            await_quiet()
+            spec = {"allowed_business_systems": ["*"], "description": f"Tells the time {next(_numbers)}."}
+            put_parts({("controllers", "everywhere"): spec}, actor=operator(), **WHY)
+
+        for page in ("/admin/changes/", "/api/v1/changes"):
+            name = f"{page} just after a save that reaches every system"
+            self.add(name, lambda _, page=page: self.visitor.get(page), PAGE, save_everywhere)
+            self.add(f"{page} again", partial(self.visitor.get, page), PAGE)
 
     def releases(self):
         def scored():
