@@ -4,14 +4,17 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
 from remit.capabilities.words import words
 
 _DIGITS = re.compile(r"\d+")
+_UNSEEN = 2**32  # above every checksum: the last column, which is empty, stands for all terms that no row has
 
 
 def terms(text: str) -> Counter[str]:
@@ -23,26 +26,28 @@ def terms(text: str) -> Counter[str]:
     return Counter([*tokens, *map(" ".join, pairwise(tokens)), *pieces])
 
 
+@lru_cache(maxsize=4096)
+def _counted(text: str) -> tuple[Any, Any]:
+    """Its terms as numbers, and their weights before rarity. Kept, since one text meets many indexes."""
+    counts = terms(text)
+    weights = [(1 + math.log(count)) * (0.5 if term[0] == "#" else 1) for term, count in counts.items()]
+    return np.array([crc32(term.encode()) for term in counts], np.int64), np.array(weights, np.float32)
+
+
 class TermIndex:
-    """Unit-length TF-IDF rows for some texts."""
+    """Unit-length TF-IDF rows for one or more texts."""
 
     def __init__(self, texts: Sequence[str]) -> None:
         from scipy.sparse import csr_array
 
-        counted = [terms(text) for text in texts]
-        frequency = Counter(term for counts in counted for term in counts)
-        self._columns = {term: column for column, term in enumerate(frequency)}
-        self._unseen = math.log(1 + len(texts)) + 1
-        self._rarity = {term: self._unseen - math.log(1 + count) for term, count in frequency.items()}
-        rows = [self._weigh(counts) for counts in counted]
-        self.rows: Any = csr_array(
-            (
-                np.array([weight for row in rows for weight in row.values()], np.float32),
-                np.array([column for row in rows for column in row], np.int32),
-                np.cumsum([0, *map(len, rows)]),
-            ),
-            shape=(len(texts), len(frequency)),
-        )
+        codes, counted = zip(*map(_counted, texts), strict=True)
+        sizes = list(map(len, codes))
+        known, columns, frequency = np.unique(np.concatenate(codes), return_inverse=True, return_counts=True)
+        self._codes = np.append(known, _UNSEEN)
+        self._rarity = (np.log((1 + len(texts)) / (1 + np.append(frequency, 0))) + 1).astype(np.float32)
+        weights, rows = np.concatenate(counted) * self._rarity[columns], np.repeat(np.arange(len(texts)), sizes)
+        weights /= np.sqrt(np.bincount(rows, weights * weights))[rows]
+        self.rows: Any = csr_array((weights, columns, np.cumsum([0, *sizes])), shape=(len(texts), len(self._codes)))
 
     def similarities(self, text: str) -> Any:
         return self.rows @ self._vector(text)
@@ -52,16 +57,11 @@ class TermIndex:
         return self.rows.sign() @ self._vector(text)
 
     def _vector(self, text: str) -> Any:
-        vector = np.zeros(len(self._columns), np.float32)
-        row = self._weigh(terms(text))
-        vector[list(row)] = list(row.values())
-        return vector
-
-    def _weigh(self, counts: Counter[str]) -> dict[int, float]:
         """Unseen terms count towards the length, so that a text that is mostly new matches nothing well."""
-        weights = {
-            term: (1 + math.log(count)) * self._rarity.get(term, self._unseen) * (0.5 if term[0] == "#" else 1)
-            for term, count in counts.items()
-        }
-        length = math.hypot(*weights.values()) or 1
-        return {self._columns[term]: weight / length for term, weight in weights.items() if term in self._columns}
+        codes, counted = _counted(text)
+        columns = self._codes.searchsorted(codes)
+        columns[self._codes[columns] != codes] = -1
+        weights = counted * self._rarity[columns]
+        vector = np.zeros(len(self._codes), np.float32)
+        vector[columns] = weights / (np.linalg.norm(weights) or 1)
+        return vector

@@ -5,6 +5,7 @@ import unicodedata
 
 from remit.text import CJK
 
+_CJK = re.compile(f"[{CJK}]")
 _TOKEN = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _SYSTEM_PREFIX = re.compile(
     r"\s*(?:[\[【][^\]】]{1,40}[\]】]|only (?:in|for|on) .{1,60}?[.:,;](?=\s)|"
@@ -14,7 +15,7 @@ _SYSTEM_PREFIX = re.compile(
 
 
 def is_cjk(text: str) -> bool:
-    return bool(re.search(f"[{CJK}]", text))
+    return bool(_CJK.search(text))
 
 
 def stem(word: str) -> str:
