@@ -120,6 +120,16 @@ async def test_a_question_on_a_controllers_subject_is_answered_from_the_manual(s
     assert (answer.passages, calls(host), host.started_a_browser) == (MANUAL.passages[:1], [], False)
 
 
+@pytest.mark.parametrize("task", ["thanks!", "谢谢"])
+async def test_a_pleasantry_gets_a_plain_reply_unless_it_also_asks_something(say, task):
+    answer, host = await say(task, path="/ticket/4")
+    assert (answer.text, answer.passages) == ("I am here whenever you need something.", ())
+    assert (host.steps_of("retrieve"), host.started_a_browser) == ([], False)
+
+    answer, _ = await say(f"{task} What is the discount policy?")
+    assert answer.passages == MANUAL.passages[:1]
+
+
 @pytest.mark.parametrize("task", ["Delete the contact at Birch", "Export the contact list"])
 async def test_what_it_cannot_do_is_not_reported_as_done(say, task):
     answer, host = await say(task)

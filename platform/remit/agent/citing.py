@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from remit.agent.deciding import Turn
 from remit.agent.ports import Answer, Step
 from remit.capabilities.intents import Plan, offers_of, wording
+from remit.capabilities.intents.pleasantries import is_pleasantry
 from remit.capabilities.terms import TermIndex
 from remit.capabilities.words import purpose
 from remit.knowledge.ports import Passage
@@ -22,6 +23,8 @@ _NEAR_THE_BEST = 0.4
 
 async def answer(turn: Turn, assembly: Assembly, plan: Plan) -> Answer:
     task = turn.task
+    if is_pleasantry(task):
+        return Answer(_("I am here whenever you need something."))
     about_page = wording.is_about_the_page(task)
     orders = bool(wording.changes_named(task) or wording.directs_the_browser(task)) and not (
         wording.is_question(task) or wording.asks_for_guidance(task)
