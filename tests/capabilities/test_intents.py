@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchmarks.intents import OFFICE, OTHER_LANGUAGE, ROLES, TARGETS, measure, policy_of, read
+from benchmarks.intents import OFFICE, OTHER_LANGUAGE, RECORDS, ROLES, TARGETS, measure, measure_turns, policy_of, read
 from remit.capabilities.glossary import gloss
 from remit.capabilities.intents import Intents, classifier, ranking
 from tests.capabilities.shop import shop
@@ -43,6 +43,43 @@ def test_public_sets_reach_their_targets(encoder, outside_data, name):
     assert result.first >= TARGETS[name]
     assert result.top_five >= 0.99
     assert result.off_topic <= 0.05
+
+
+@pytest.mark.slow
+def test_off_topic_requests_seldom_lead_a_session_away_from_one_of_ten_systems(encoder, outside_data):
+    home, away, off_topic = measure_turns(encoder, outside_data / "tools" / "clinc150", 2, "held-out")
+    assert home >= 0.55
+    assert away <= 0.03
+    assert off_topic <= 0.1
+
+
+def test_which_record_a_request_names_does_not_sway_it(intents):
+    billing = policy_of(read(RECORDS / "tools.jsonl"), None).assembly_of("billing", ROLES)
+    assert intents.rank(billing, "Pull up INV-318") == intents.rank(billing, "Pull up INV-9940")
+    assert intents.plan(billing, "Show invoice INV-9940").arguments == {"invoice": "INV-9940"}
+
+
+def test_a_reference_in_a_description_is_a_name_and_keeps_its_digits(intents):
+    controllers = """
+    first: {description: Shows the ISO9001 certificate., http: {path: /a}}
+    second: {description: Shows the ISO14001 certificate., http: {path: /b}}
+    """
+    assembly = shop("https://shop.test", controllers).assembly_of("shop", ROLES)
+    assert intents.rank(assembly, "Show the ISO9001 certificate")[0].key == "first"
+    assert intents.rank(assembly, "Show the ISO14001 certificate")[0].key == "second"
+
+
+def test_of_two_alike_the_one_with_a_parameter_for_every_value_comes_first(intents):
+    invoice = {"invoice": {"type": "string", "pattern": r"^INV-\d+$"}}
+    alike = {"description": "Handles an invoice.", "http": {"path": "/"}}
+    controllers = {
+        "one": alike | {"parameters": {"properties": invoice}, "examples": ["Handle invoice INV-7 for 500"]},
+        "two": alike | {"parameters": {"properties": invoice | {"amount": {"type": "number"}}}},
+    }
+    controllers["two"]["examples"] = ["Handle invoice INV-7, 500"]
+    assembly = shop("https://shop.test", json.dumps(controllers)).assembly_of("shop", ROLES)
+    assert intents.rank(assembly, "Handle invoice INV-8 for 20, please")[0].key == "two"
+    assert intents.rank(assembly, "Handle invoice INV-8 for me, please")[0].key == "one"
 
 
 def test_a_lone_controller_can_say_no(intents):
@@ -105,6 +142,17 @@ def test_a_request_that_is_only_a_controllers_wording_and_a_name_turns_to_it(int
     elsewhere = policy.assembly_of("hr", ROLES)
     assert intents.choose_system(policy, elsewhere, "now get me Bob Lee's phone number") == "shop"
     assert intents.choose_system(policy, elsewhere, "now bake Bob Lee a cake") is None
+
+
+def test_a_pattern_turns_to_its_system_however_many_are_compared_unless_two_share_it(intents):
+    controllers = "freight: {description: Works out a fee., patterns: ['ZZ\\d+'], http: {path: /a}, %s}"
+    others = {f"other{n}": {"roles": ["staff"], "url_rules": [{"url": f"https://other{n}.test"}]} for n in range(6)}
+    policy = shop("https://shop.test", controllers % "", others=others)
+    assert intents.choose_system(policy, policy.assembly_of("other0", ROLES), "hmm, ZZ42") == "shop"
+
+    others["other1"]["controllers"] = ["freight"]
+    policy = shop("https://shop.test", controllers % "allowed_business_systems: [shop, other1]", others=others)
+    assert intents.choose_system(policy, policy.assembly_of("other0", ROLES), "hmm, ZZ42") is None
 
 
 def test_a_very_large_set_is_ranked_on_its_nearest_texts(intents, monkeypatch):

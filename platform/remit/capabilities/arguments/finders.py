@@ -12,7 +12,7 @@ _EDGE = "(?![A-Za-z0-9_]|-[A-Za-z0-9])"
 _START = "(?<![A-Za-z0-9_-])"
 _ID = rf"{_START}[A-Za-z]+(?:[-_][A-Za-z]+)*[-_]?\d[A-Za-z0-9]*(?:[-_][A-Za-z0-9]+)*"
 _EMAIL = r"[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
-_TOKEN = r"[A-Za-z0-9]+(?:[-_./:@][A-Za-z0-9]+)*"
+TOKEN = r"[A-Za-z0-9]+(?:[-_./:@][A-Za-z0-9]+)*"
 _FROM = re.compile(r"(?:\bfrom|[从由])\s*[$¥€£]?\s*$", re.IGNORECASE)
 _TO = re.compile(
     r"\s*(?:[a-z]+ ){0,2}to\s*[$¥€£]?\d|\s*\w?\s*(?:改|调整?|降低?|涨|提高|增加|减少|变)[成为到至]", re.IGNORECASE
@@ -77,7 +77,7 @@ def _denied(reading: Reading, found: Found) -> bool:
 def _shaped(slot: Slot, reading: Reading) -> list[Found]:
     """Values that fit its pattern, look like its examples, or start with its name as SKU-200 does for `sku`."""
     if pattern := slot.item.get("pattern"):
-        spelled = (at._replace(value=text) for at in reading.find(_TOKEN) for text in (at.value, at.value.upper()))
+        spelled = (at._replace(value=text) for at in reading.find(TOKEN) for text in (at.value, at.value.upper()))
         return list({at.start: at for at in reversed(list(spelled)) if re.fullmatch(pattern, at.value)}.values())[::-1]
     for example in slot.examples:
         if re.fullmatch(_ID, example):

@@ -6,11 +6,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from remit.capabilities.arguments import extract
-from remit.capabilities.arguments.phrases import names_something
 from remit.capabilities.candidates import widened
-from remit.capabilities.intents import systems
+from remit.capabilities.intents import runoff, systems
 from remit.capabilities.intents.objections import means_otherwise
-from remit.capabilities.intents.ranking import CLEAR, MAX_REQUEST, Candidate, Ranker, matched_pattern
+from remit.capabilities.intents.ranking import CLEAR, LIKELY, MAX_REQUEST, Candidate, Ranker, matched_pattern
+from remit.capabilities.intents.values import is_spelled_out
 from remit.capabilities.intents.wording import is_question
 from remit.knowledge.ports import Encoder
 from remit.policy.assembly import Assembly
@@ -20,11 +20,9 @@ from remit.policy.schema import BROWSER_CORE, Controller, Offer, Workflow
 __all__ = ["Candidate", "Intents", "Plan", "offers_of"]
 
 MENU_BEST, MENU_BY_PARAMETERS, MENU_MOST = 5, 3, 8
-LIKELY = 0.2  # enough for a read, if the request is nothing but its wording and its arguments
 SURELY_WITHHELD = 0.6  # a denial is put on a person's record, so it takes more
 RIVAL = 0.8  # a runner-up with this share of the best one's odds makes the request unclear
 SETTLED = 0.75  # with a match this good in the present system, no other is considered
-LEAD = 0.05  # the confidence by which another system must be ahead, for the session to turn to it
 
 _rankers: WeakKeyDictionary[Assembly, dict[bool, Ranker]] = WeakKeyDictionary()
 
@@ -73,7 +71,7 @@ class Intents:
         """With the policy, a request for something withheld is recognised, and not taken for its nearest neighbour."""
         request = request[:MAX_REQUEST]
         candidates = self.rank(assembly, request)
-        key = self._match(assembly, request, policy)
+        key = self._match(assembly, request, policy, candidates)
         if key is None:
             return Plan(candidates=candidates)
         if key in assembly.withheld:
@@ -94,31 +92,32 @@ class Intents:
         if addressed := systems.addressed(policy, usable, request):
             return None if addressed == assembly.system else addressed
         named = systems.mentioned(policy, usable, request)
-        here = self._match(assembly, request, policy)
-        if assembly.system in named or (here and dict(self.rank(assembly, request)).get(here, 1) >= SETTLED):
+        ranked = self.rank(assembly, request)
+        here = self._match(assembly, request, policy, ranked)
+        if assembly.system in named or (here and dict(ranked).get(here, 1) >= SETTLED):
             return None
         if len(named) == 1 and not here:
             return named[0]
         others = named or systems.likeliest(policy, [key for key in usable if key != assembly.system], request)
-        return self._clearest_of(policy, assembly, others, request)
-
-    def _clearest_of(self, policy: Policy, here: Assembly, others: list[str], request: str) -> str | None:
-        confidence, spelled_out = {}, set()
+        finalists = [runoff.Finalist(own, self._ranker(assembly).offers[own.key], None) for own in ranked[:1]]
         for system in others:
-            there = policy.at_home(system, here.roles)
-            key = self._match(there, request, policy)
-            if key and key not in there.withheld:
-                confidence[system] = dict(self.rank(there, request))[key]
-                if _is_spelled_out(offers_of(there)[key], request):
-                    spelled_out.add(system)
-        rivals = [*confidence.values(), *(best.confidence for best in self.rank(here, request)[:1])]
-        best = max(confidence, key=confidence.__getitem__, default=None)
-        least = LIKELY if best in spelled_out else CLEAR
-        return best if best and confidence[best] >= max([least, *sorted(rivals)[:-1]]) + LEAD else None
+            finalists += self._finalists(policy, policy.at_home(system, assembly.roles), request)
+        # A coincidence must not cost a session its page. With no page, there is nothing to lose.
+        return runoff.winner(finalists, request, self._encoder, chances=len(others) if assembly.system else 1)
 
-    def _match(self, assembly: Assembly, request: str, policy: Policy | None) -> str | None:
-        ranker = self._ranker(assembly, policy if assembly.withheld else None)
-        ranked = ranker.rank(request, self._encoder)
+    def _finalists(self, policy: Policy, there: Assembly, request: str) -> list[runoff.Finalist]:
+        """The match in another system, or failing that its best controller, as a rival to the others."""
+        ranked, offers = self.rank(there, request), self._ranker(there).offers
+        key = self._match(there, request, policy, ranked)
+        matches = [runoff.Finalist(each, offers[each.key], there.system) for each in ranked if each.key == key]
+        return matches or [runoff.Finalist(each, offers[each.key], None) for each in ranked[:1]]
+
+    def _match(self, assembly: Assembly, request: str, policy: Policy | None, ranked: list[Candidate]) -> str | None:
+        """`ranked` is what the assembly holds. What it withholds competes too, if there is a policy to describe it."""
+        ranker = self._ranker(assembly)
+        if policy and assembly.withheld:
+            ranker = self._ranker(assembly, policy)
+            ranked = ranker.rank(request, self._encoder)
         if not ranked or ranked[0].confidence < LIKELY:
             return None
         (key, confidence), offer = ranked[0], ranker.offers[ranked[0].key]
@@ -128,7 +127,7 @@ class Intents:
             return None
         if key in assembly.withheld and confidence < SURELY_WITHHELD:
             return None
-        if confidence < CLEAR and (_writes(offer, assembly) or not _is_spelled_out(offer, request)):
+        if confidence < CLEAR and (_writes(offer, assembly) or not is_spelled_out(offer, request)):
             return None
         return None if means_otherwise(request, key, offer, _writes(offer, assembly)) else key
 
@@ -141,12 +140,6 @@ class Intents:
                 offers |= {key: declared[key] for key in assembly.withheld if key != BROWSER_CORE}
             rankers[kind] = Ranker(offers)
         return rankers[kind]
-
-
-def _is_spelled_out(offer: Offer, request: str) -> bool:
-    """An unfamiliar name makes a request look unlike the examples, although it is just what they leave room for."""
-    found = extract(offer, request)
-    return bool(found.arguments) and found.understood and not found.missing and names_something(request)
 
 
 def _odds(candidate: Candidate) -> float:

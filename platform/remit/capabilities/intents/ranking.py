@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
+from heapq import nlargest
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from cachetools import LRUCache
 from remit.capabilities.contract import properties
 from remit.capabilities.glossary import gloss
 from remit.capabilities.intents.classifier import Classifier, background
+from remit.capabilities.intents.values import has_room_for, levelled, references, values_in
 from remit.capabilities.terms import TermIndex
 from remit.capabilities.words import is_cjk, purpose
 from remit.knowledge.ports import Encoder, Vectors
@@ -20,10 +22,13 @@ from remit.policy.schema import Offer
 from remit.policy.schema.base import compile_regex
 
 CLEAR = 0.5  # the confidence below which the answer is "none of these"
+LIKELY = 0.2  # enough for a read, if the request is nothing but its wording and its arguments
 FORCED = 0.6  # the least confidence of a candidate whose pattern matches
 MAX_REQUEST = 2000  # characters that are read
 MAX_EXAMPLES = 50
 _BATCH = 256
+_CONTENDERS = 3  # the best few, whose parameters are compared with the request's values
+_NO_ROOM = 0.5  # what is left of the score of one that would have to ignore a value
 
 # Kept for the process and by content, so that sessions and revisions share the work.
 _vectors: LRUCache[tuple[str, str], Vectors] = LRUCache(30_000)
@@ -56,8 +61,10 @@ def matched_pattern(offer: Offer, request: str) -> Any:
 
 
 class Ranker:
-    def __init__(self, offers: Mapping[str, Offer]) -> None:
-        self.offers = offers
+    def __init__(self, offers: Mapping[str, Offer], *, once: bool = False) -> None:
+        """`once`: it serves one request, so its classifier must not push a lasting one out of the cache."""
+        self.offers, self._once = offers, once
+        self._names = {name for offer in offers.values() for name in references(offer.description)}  # as ISO9001 is
         self._groups = tuple(texts_of(key, offer) for key, offer in offers.items())
         self._glossed: dict[bool, tuple[tuple[str, ...], ...]] = {}
         self._patterned = [key for key, offer in offers.items() if offer.patterns]
@@ -66,9 +73,13 @@ class Ranker:
         request = request.strip()[:MAX_REQUEST]
         if not (self.offers and request):
             return []
-        scores = self._classifier(encoder, is_cjk(request)).scores(request, _embed(encoder, [request])[0])
-        bar = _bar(len(self._groups[int(np.argmax(scores))]), len(scores))
-        confidence = {key: _confidence(score, bar) for key, score in zip(self.offers, scores, strict=True)}
+        text = levelled(request, self._names)
+        raw = self._classifier(encoder, is_cjk(request)).scores(text, _embed(encoder, [text])[0])
+        bar = _bar(len(self._groups[int(np.argmax(raw))]), len(raw))
+        scores = dict(zip(self.offers, raw, strict=True))
+        for key in self._lacking_room(scores, request):
+            scores[key] *= _NO_ROOM
+        confidence = {key: _confidence(score, bar) for key, score in scores.items()}
         for key in self._patterned:
             if matched_pattern(self.offers[key], request):
                 confidence[key] = FORCED + (1 - FORCED) * confidence[key]
@@ -83,10 +94,19 @@ class Ranker:
     def _parameters(self) -> TermIndex:
         return TermIndex([_parameter_wording(offer) for offer in self.offers.values()])
 
+    def _lacking_room(self, scores: Mapping[str, float], request: str) -> list[str]:
+        """The contenders with no parameter for one of the request's values, if another has room for them all."""
+        values = [value for value in values_in(request) if value.upper() not in self._names]
+        best = nlargest(_CONTENDERS, scores, key=scores.__getitem__) if values else []
+        room = {key: has_room_for(self.offers[key], values) for key in best if scores[key] > 0}
+        return [key for key in room if room[key] is False] if any(room.values()) else []
+
     def _classifier(self, encoder: Encoder, chinese: bool) -> Classifier:
         if chinese not in self._glossed:
-            pairs = zip(self._groups, self.offers.values(), strict=True)
-            self._glossed[chinese] = tuple(texts + glosses_of(offer, chinese) for texts, offer in pairs)
+            self._glossed[chinese] = tuple(
+                tuple(levelled(text, self._names) for text in texts) + glosses_of(offer, chinese)
+                for texts, offer in zip(self._groups, self.offers.values(), strict=True)
+            )
         groups = self._glossed[chinese]
         content = (encoder.name, groups)
         with _lock:
@@ -94,8 +114,9 @@ class Ranker:
         if classifier is None:
             texts = [*(text for group in groups for text in group), *background()]
             classifier = Classifier(groups, _embed(encoder, texts))
-            with _lock:
-                _classifiers[content] = classifier
+            if not self._once:
+                with _lock:
+                    _classifiers[content] = classifier
         return classifier
 
 
