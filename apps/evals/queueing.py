@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from apps.audit.actor import REMIT
 from apps.evals import jobs
@@ -64,8 +65,8 @@ def for_live() -> None:
 
 def catch_up() -> None:
     """Newest first, because those are the ones that people are waiting for."""
-    changes = Run.objects.filter(trigger=Trigger.REVISION).values("revision")
-    for revision in Revision.objects.exclude(number__in=changes)[:_AT_ONCE]:
+    changes = Run.objects.filter(trigger=Trigger.REVISION, revision=OuterRef("number"))
+    for revision in Revision.objects.exclude(Exists(changes))[:_AT_ONCE]:
         for_revision(revision)
     batches = Run.objects.filter(trigger=Trigger.KNOWLEDGE).values("knowledge")
     for version in KnowledgeVersion.objects.exclude(number__in=batches)[:_AT_ONCE]:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -55,14 +55,14 @@ class Replay(NamedTuple):
 
 
 def flipped_calls(old: Revision | None, new: Revision, days: int = DAYS) -> Replay:
-    judge, since = _Judge(policy_of(old), policy_of(new)), timezone.now() - timedelta(days=days)
+    judge, since = _judge(policy_of(old), policy_of(new)), timezone.now() - timedelta(days=days)
     flips: dict[tuple[object, ...], Flip] = {}
     counts = []
     for read in (partial(_steps, Step.Kind.CALL), partial(_steps, Step.Kind.REQUEST), _refusals):
         count, recorded = read(since, judge)
         counts.append(count)
         for session, call in recorded:
-            (before, _why), (after, reason) = judge(call)
+            (before, _why), (after, reason) = judge.both(call)
             if before != after:
                 shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
                 flip = flips.get(shape) or flips.setdefault(shape, Flip(*shape, str(reason)))
@@ -92,11 +92,11 @@ def _refusals(since: datetime, judge: "_Judge") -> tuple[int, list[tuple[UUID, R
 class _Judge:
     def __init__(self, old: Policy, new: Policy) -> None:
         self._old, self._new = old, new
-        self._guard, self._at_home, self._at = cache(Guard), cache(Policy.at_home), cache(Policy.assembly_at)
-        self._seen: dict[Recorded, list[tuple[str, object]]] = {}
+        self._guard, self._at_home, self._at = cache(Guard), cache(Policy.at_home), lru_cache(64)(Policy.assembly_at)
+        self.both = lru_cache(4 * MOST_CALLS)(self._both)
         self._systems = impact.touched_systems(old, new)
         self._origins = impact.touched_origins(old, new, self._systems)
-        self._is_touched = cache(self._touches)
+        self._is_touched = lru_cache(MOST_CALLS)(self._touches)
 
     def may_differ(self, system: str, url: str) -> bool:
         return system in self._systems or self._is_touched("/".join(url.split("/", 3)[:3]))
@@ -105,12 +105,10 @@ class _Judge:
         address = urls.parse(start_of_url)
         return urls.overlap({address.origin}, self._origins) if address else bool(start_of_url)
 
-    def __call__(self, call: Recorded) -> list[tuple[str, object]]:
-        if call not in self._seen:
-            # Otherwise it was a workflow's step, or on a page that its content placed.
-            by_address = not call.is_request and self._at(self._old, call.url, call.roles).system == call.system
-            self._seen[call] = [self._decide(policy, call, by_address) for policy in (self._old, self._new)]
-        return self._seen[call]
+    def _both(self, call: Recorded) -> list[tuple[str, object]]:
+        # Otherwise it was a workflow's step, or on a page that its content placed.
+        by_address = not call.is_request and self._at(self._old, call.url, call.roles).system == call.system
+        return [self._decide(policy, call, by_address) for policy in (self._old, self._new)]
 
     def _decide(self, policy: Policy, call: Recorded, by_address: bool) -> tuple[str, object]:
         """The decision, and a reason that is worded only if it is shown."""
@@ -130,6 +128,9 @@ class _Judge:
         body = b"" if sent["method"] in ("GET", "HEAD") else json.dumps(sent.get("fields", {})).encode()
         request = Request(sent["method"], call.url, {"content-type": "application/json"}, body)
         return self._guard(policy).judge(request, assembly)
+
+
+_judge = lru_cache(2)(_Judge)  # a change is looked at many times, and only the newest calls differ between them
 
 
 def _offer(policy: Policy, key: str) -> Offer | None:

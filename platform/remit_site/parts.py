@@ -4,6 +4,7 @@ import gc
 import threading
 import time
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from celery.exceptions import SecurityWarning
@@ -92,8 +93,13 @@ def _show_life(part: str) -> None:
 
 
 def _share_memory() -> None:
-    """Before forking: the collector would otherwise touch, and so copy, every imported object in every child."""
-    from django.db import connections
+    """Before forking. The configuration is read once for all children, and the collector is kept from copying it."""
+    from django.db import DatabaseError, connections
 
+    from apps.registry import serving
+
+    with suppress(DatabaseError):  # each child reads it when it can
+        for revision in (serving.live_revision(), serving.draft_revision()):
+            serving.policy_of(revision)
     connections.close_all()
     gc.freeze()

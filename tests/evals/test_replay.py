@@ -55,7 +55,7 @@ def test_leaving_out_what_a_change_cannot_reach_loses_no_flip(publish, seed):
         section, (keys, make) = chance.choice(list(makers.items()))
         data[section][chance.choice(keys)] = make(chance)
         new = publish(yaml.dump(data))
-        with patch.object(replay._Judge, "__call__", autospec=True, side_effect=replay._Judge.__call__) as judged:
+        with patch.object(replay, "Recorded", wraps=replay.Recorded) as judged:
             quick = replay.flipped_calls(old, new)
         with patch.object(replay._Judge, "may_differ", return_value=True):
             assert quick == replay.flipped_calls(old, new)

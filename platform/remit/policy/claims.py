@@ -3,18 +3,26 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from threading import Lock
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from remit.policy import urls
 from remit.policy.schema import Controller, RequestPattern, System
-from remit.policy.schema.controllers import PLACEHOLDER
+from remit.policy.schema.controllers import PLACEHOLDER, HttpCall
 
 
 def claims_of(controller: Controller, system: System) -> list[RequestPattern]:
     """Its `requests`; or, left out, an http controller's own method, path and fixed fields."""
     if controller.requests is not None or controller.http is None:
         return controller.requests or []
-    call, home = controller.http, urls.parse(system.home)
+    return _own_request(controller.http, system.home)[1]
+
+
+@cached(LRUCache(50_000), key=lambda call, home: (id(call), home), lock=Lock())
+def _own_request(call: HttpCall, home: str) -> tuple[HttpCall, list[RequestPattern]]:
+    """Revisions share their unchanged parts. The call is kept with its claims, so that its id is not used again."""
     fields: dict[str, list[str]] = {}
     varying = set()
     for name, text in _leaves([_as_read(call.query), _as_read(call.form), call.json_body], None):
@@ -22,9 +30,10 @@ def claims_of(controller: Controller, system: System) -> list[RequestPattern]:
             varying.add(name)
         elif name is not None:
             fields.setdefault(name, []).append(text)
-    path = (home.path.rstrip("/") if home else "") + PLACEHOLDER.sub("*", call.path)
+    base = urls.parse(home)
+    path = (base.path.rstrip("/") if base else "") + PLACEHOLDER.sub("*", call.path)
     fixed = {name: values for name, values in fields.items() if name not in varying}
-    return [RequestPattern(method=call.method, path=path, fields=fixed)]
+    return call, [RequestPattern(method=call.method, path=path, fields=fixed)]
 
 
 def _as_read(form: Mapping[str, Any] | None) -> dict[str, list[Any]]:

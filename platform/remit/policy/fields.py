@@ -8,7 +8,7 @@ from email.message import Message
 from email.parser import BytesParser
 from email.policy import HTTP
 from email.utils import collapse_rfc2231_value
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from unicodedata import normalize
 from urllib.parse import parse_qsl
@@ -83,13 +83,11 @@ class Fields:
             or self._headers.get("content-encoding", "identity") != "identity"
         ):
             raise Unreadable
-        header = Message()
-        header["content-type"] = self._headers.get("content-type", "text/plain")
-        kind = header.get_content_type()
+        kind, charset = _media_type(self._headers.get("content-type", "text/plain"))
         if kind.startswith("multipart/"):
             self._read_multipart(body)
             return
-        text = body.decode(header.get_content_charset("utf-8"), errors="replace").removeprefix("\ufeff")
+        text = body.decode(charset, errors="replace").removeprefix("\ufeff")
         if kind.endswith("json"):
             self._walk(_parse_json(text), ())
         elif kind == "application/x-www-form-urlencoded":
@@ -142,6 +140,13 @@ class Fields:
             text = node if isinstance(node, str) else "" if isinstance(node, list) else json.dumps(node)
             if names:
                 self.leaves.append((names, text))
+
+
+@lru_cache(maxsize=64)
+def _media_type(content_type: str) -> tuple[str, str]:
+    header = Message()
+    header["content-type"] = content_type
+    return header.get_content_type(), header.get_content_charset("utf-8")
 
 
 def _parse_json(text: str) -> Any:
