@@ -9,6 +9,7 @@ from itertools import cycle, islice
 
 from benchmarks.rig.timing import timed
 from remit_site.boot import boot
+from tests.fixtures.scoring import score_revision
 
 CASES = 200
 
@@ -27,7 +28,6 @@ def set_up(actor):
 
 def change(actor, *edits):
     """Each edit is a section, a key, and a function from that part's data to its changed fields."""
-    from apps.evals.actions import score_revision
     from apps.registry import actions, serving, snapshots
 
     draft = snapshots.of(serving.draft_revision())
@@ -77,7 +77,6 @@ def plant_faults(actor, config):
 
 def grow_cases(actor, config):
     """The company's own cases, then the same again with other words in front."""
-    from apps.evals.actions import score_revision
     from apps.evals.authoring import add_cases
     from apps.registry import actions
 
@@ -92,7 +91,6 @@ def grow_cases(actor, config):
 
 def measure():
     actor = boot()
-    from apps.evals.actions import score_revision
     from apps.evals.wording import changes_in
     from apps.registry.serving import policy_of
 

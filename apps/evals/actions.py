@@ -11,7 +11,7 @@ from apps.accounts.encryption import encrypt
 from apps.accounts.models import User
 from apps.audit.actor import Actor, Duty
 from apps.audit.log import record
-from apps.evals import clearance, jobs, queueing, working
+from apps.evals import clearance, jobs, queueing
 from apps.evals.cases import entries_of
 from apps.evals.models import OPEN, Depth, Run, Setup, State, Trigger
 from apps.registry.models import Release, Revision
@@ -20,18 +20,6 @@ from remit.errors import Conflict, Forbidden, Refused
 
 MAX_REPEATS = 20
 _SCHEDULE = {"weekly", "weekday", "at", "zone"}
-
-
-def score_revision(revision: Revision) -> Run:
-    """Scores it against the revision before it, and waits."""
-    return working.see_through(queueing.for_revision(revision))
-
-
-def score_pending() -> None:
-    """Scores every change that has no result yet, in this process."""
-    queueing.catch_up()
-    for run in Run.objects.filter(depth=Depth.QUICK, state__in=OPEN).reverse():
-        working.see_through(run)
 
 
 @transaction.atomic

@@ -10,12 +10,8 @@ from apps.registry.models import Revision
 from remit.scoring.comparison import Delta
 
 
-def deltas_of(revision: Revision) -> dict[str, Delta] | None:
-    """Against the revision before it. None until it is scored."""
-    return deltas_by_number([revision.number]).get(revision.number)
-
-
 def deltas_by_number(numbers: Iterable[int]) -> dict[int, dict[str, Delta]]:
+    """Of each against the revision before it. One that is not scored yet is left out."""
     scored = Run.objects.filter(trigger=Trigger.REVISION, state=State.DONE, revision__in=list(numbers))
     return {number: deltas for number, deltas in scored.values_list("revision", "deltas") if deltas}
 

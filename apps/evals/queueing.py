@@ -4,7 +4,8 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import CharField, Exists, OuterRef, Value
+from django.db.models.functions import Cast, Concat
 
 from apps.audit.actor import REMIT
 from apps.evals import jobs
@@ -65,7 +66,7 @@ def for_live() -> None:
 
 def catch_up() -> None:
     """Newest first, because those are the ones that people are waiting for."""
-    changes = Run.objects.filter(trigger=Trigger.REVISION, revision=OuterRef("number"))
+    changes = Run.objects.filter(name=Concat(Value("revision:"), Cast(OuterRef("number"), CharField())))
     for revision in Revision.objects.exclude(Exists(changes))[:_AT_ONCE]:
         for_revision(revision)
     batches = Run.objects.filter(trigger=Trigger.KNOWLEDGE).values("knowledge")

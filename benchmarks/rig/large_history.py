@@ -2,12 +2,12 @@
 
 from apps.changes import turns
 from apps.changes.models import Examined
-from apps.evals import queueing, working
 from apps.evals.models import Run, Setup, Trigger
 from apps.registry import actions, serving, snapshots
 from apps.registry.models import Release, Revision
 from benchmarks.rig.bulk import fill, over_a_year
 from remit.policy.validation import validate
+from tests.fixtures.scoring import score_revision
 
 NOUNS = "account contact invoice shipment ticket contract expense candidate asset meeting budget supplier warehouse"
 NOUNS = f"{NOUNS} payslip project vehicle campaign licence course policy quote recipe patent survey room".split()
@@ -72,7 +72,7 @@ def add_latest(actor, site):
 
 
 def _score(revision):
-    run = working.see_through(queueing.for_revision(revision))
+    run = score_revision(revision)
     assert run.sound, run.error
     return run
 

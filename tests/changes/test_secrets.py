@@ -11,6 +11,7 @@ from apps.evals.models import Inquiry
 from apps.registry.models import LanguageModel
 from remit.errors import Forbidden, Refused
 from tests.fixtures.evals import CONTACTS, configuration
+from tests.fixtures.scoring import score_pending, score_revision
 
 pytestmark = [pytest.mark.model, pytest.mark.django_db(transaction=True)]
 VALUE = "the-stored-value"
@@ -72,7 +73,7 @@ def test_the_search_for_a_culprit_runs_no_address_that_was_never_released(live, 
     live.change("business_systems", "crm", base_url=elsewhere.url, release=released)
     live.change("business_systems", "crm", base_url=f"{crm.url}/gone", release=True)
     crm.pages["/gone/contacts"] = []
-    actions.score_pending()
+    score_pending()
     inquiry = Inquiry.objects.create(run=full_run(REMIT))
     tasks.inquire()
     inquiry.refresh_from_db()
@@ -86,16 +87,16 @@ def test_the_search_for_a_culprit_still_tells_apart_the_saves_of_one_release(liv
     crm.pages["/nobody"] = []
     culprit = live.change("controllers", "find", http={"path": "/nobody", "secret": "key"})
     live.change("controllers", "stock", description="Lists what is low on stock.", release=True)
-    actions.score_pending()
+    score_pending()
     inquiry = Inquiry.objects.create(run=full_run(REMIT))
     tasks.inquire()
     inquiry.refresh_from_db()
-    assert inquiry.answers == [{"case": "main/one", "run": actions.score_revision(culprit).pk}]
+    assert inquiry.answers == [{"case": "main/one", "run": score_revision(culprit).pk}]
 
 
 def test_quick_runs_try_it_and_the_review_page_contact_nothing(live, crm, elsewhere, mei, client):
     live.change("business_systems", "crm", base_url=elsewhere.url)
-    actions.score_pending()
+    score_pending()
     tried = client.get("/admin/try/", {"url": crm.url, "roles": "rep", "request": CONTACTS[0]})
     assert "find" in tried.text
     assert client.get("/admin/changes/").status_code == 200

@@ -15,6 +15,7 @@ from apps.runs.models import Session
 from remit.scoring.metrics import HEADLINE, JUDGED
 from tests.fixtures.admin_browser import sign_in
 from tests.fixtures.evals import configuration
+from tests.fixtures.scoring import score_pending, score_revision
 
 
 @pytest.fixture
@@ -64,12 +65,12 @@ def test_an_empty_install_says_what_to_do_first(editor):
 @pytest.mark.model
 def test_the_tiles_follow_what_is_live_and_the_change_list_follows_the_draft(firm, editor):
     firm.change("business_systems", "erp", "Share the <b>manual</b>", kb_collections=["kb_crm", "kb_erp"])
-    actions.score_pending()
+    score_pending()
     page = editor.get("/admin/").text
     assert all(text in page for text in ("On target", "Share the &lt;b&gt;manual", "100% → 50%", "Not released"))
 
     firm.change("roles", "rep", display_name="Rep", release=True)
-    actions.score_pending()
+    score_pending()
     page = editor.get("/admin/")
     assert ("1 of 4 targets is missed" in page.text, page.context["leaks"][0]["collection"]) == (True, "kb_crm")
     actions.configure(actor=REMIT, targets=actions.configure(actor=REMIT).targets | {"knowledge_hit_rate": 0.5})
@@ -114,13 +115,13 @@ def test_the_page_fills_in_a_changes_deltas_by_itself_and_one_click_reaches_the_
     transactional_db, firm, make_user, live_server, person_page
 ):
     make_user("ed", duties=["editor"])
-    actions.score_pending()
+    score_pending()
     revision = firm.change("business_systems", "erp", "Share the manual", kb_collections=["kb_crm", "kb_erp"])
     sign_in(person_page, live_server.url, "ed")
     change = person_page.locator(".ev-item", has_text="Share the manual")
     change.get_by_text("Scoring…").wait_for()
 
-    actions.score_revision(revision)
+    score_revision(revision)
     change.get_by_role("link", name="Knowledge hit rate 100% → 50% worse").click()
     person_page.locator("#diff", has_text="kb_crm").wait_for()
     assert person_page.locator(".ev-case", has_text="Passages came from kb_crm").count() == 3
@@ -129,7 +130,7 @@ def test_the_page_fills_in_a_changes_deltas_by_itself_and_one_click_reaches_the_
 @pytest.mark.model
 def test_a_revision_that_serves_some_people_is_not_called_unreleased(firm, editor):
     firm.change("roles", "rep", display_name="Rep")
-    actions.score_pending()
+    score_pending()
     assert "Not released" in editor.get("/admin/").text
 
     release(draft_revision(), actor=REMIT, reason="Try it out", share=10)

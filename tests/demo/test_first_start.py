@@ -10,6 +10,7 @@ from apps.registry.models import Revision
 from remit.errors import Conflict
 from remit_demo.configuration import ports_of
 from remit_site.demo import accounts, addresses, folder, history
+from tests.fixtures.scoring import deltas_of, score_revision
 
 
 def config_of(revision):
@@ -67,8 +68,6 @@ def test_a_move_is_released_only_if_ports_changed_and_leaves_unreleased_edits_un
 @pytest.mark.model
 @pytest.mark.slow
 def test_an_interrupted_first_start_resumes_and_its_changes_move_the_metrics(connected, monkeypatch):
-    from apps.evals.actions import score_revision
-    from apps.evals.deltas import deltas_of
 
     def release_until_the_mistake(revision, release=actions.release, **why):
         if why["reason"] == history.WRONG_MOUNT:

@@ -11,6 +11,7 @@ from apps.evals import actions, jobs, quick, schedule, tasks, working
 from apps.evals.models import Notice, Run, Setup
 from remit.errors import Forbidden
 from tests.fixtures.evals import configuration
+from tests.fixtures.scoring import score_pending, score_revision
 
 MONDAY_7_IN_SHANGHAI = datetime(2027, 1, 3, 23, tzinfo=UTC)
 WRONG_MOUNT = {"section": "business_systems", "key": "erp", "kb_collections": ["kb_crm", "kb_erp"]}
@@ -91,7 +92,7 @@ def test_a_weekly_fall_is_pinned_on_the_change_that_caused_it(firm, make_user, c
     culprit = firm.change(**WRONG_MOUNT, reason="Share the manual")
     firm.add_document("kb_crm", "more.md", "Contacts are kept for five years.")
     firm.change("controllers", "find", owner="b@example.com", release=True)
-    actions.score_pending()
+    score_pending()
 
     fallen = weekly_run(1)
     tasks.inquire()
@@ -108,9 +109,9 @@ def test_a_weekly_fall_is_pinned_on_the_change_that_caused_it(firm, make_user, c
 def test_a_regression_is_mailed_and_posted_and_a_harmless_change_is_not(firm, small_site, mailoutbox):
     hook = small_site({"/hook": {}})
     actions.configure(actor=REMIT, emails=["team@example.com"], webhook=f"{hook.url}/hook?token=t0ps3cret")
-    actions.score_revision(firm.change("controllers", "find", owner="new@example.com"))
-    actions.score_revision(firm.change(**WRONG_MOUNT))
-    actions.score_revision(firm.change("controllers", "find", owner="newer@example.com"))
+    score_revision(firm.change("controllers", "find", owner="new@example.com"))
+    score_revision(firm.change(**WRONG_MOUNT))
+    score_revision(firm.change("controllers", "find", owner="newer@example.com"))
     tasks.notify()
     tasks.notify()
 
@@ -126,7 +127,7 @@ def test_a_regression_is_mailed_and_posted_and_a_harmless_change_is_not(firm, sm
 def test_a_webhook_that_is_down_is_tried_again(firm, small_site):
     hook = small_site({"/hook": (500, {}, "")})
     actions.configure(actor=REMIT, webhook=f"{hook.url}/hook")
-    actions.score_revision(firm.change(**WRONG_MOUNT))
+    score_revision(firm.change(**WRONG_MOUNT))
     tasks.notify()
     assert list(Notice.objects.values_list("state", "error")) == [("queued", "The webhook answered 500.")]
 

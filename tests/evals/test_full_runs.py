@@ -11,6 +11,7 @@ from apps.registry.serving import live_revision
 from apps.runs.models import Session
 from tests.fixtures.evals import CONTACTS, configuration
 from tests.fixtures.model_server import HttpError, call, done
+from tests.fixtures.scoring import score_pending
 
 pytestmark = [pytest.mark.model, pytest.mark.browser, pytest.mark.django_db(transaction=True)]
 REPRICE = "Change the price of the order"
@@ -130,7 +131,7 @@ def test_a_fall_is_blamed_on_no_change_when_the_business_system_changed(set_up, 
     set_up(CONTACTS[0], answer=["555-0100"])
     full_run()
     bare_firm.change("controllers", "find", owner="new@example.com", release=True)
-    actions.score_pending()
+    score_pending()
     crm.pages["/contacts"] = []
     inquiry = Inquiry.objects.create(run=full_run())
     tasks.inquire()

@@ -4,12 +4,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from apps.evals import actions, replay
+from apps.evals import replay
 from apps.evals.models import Setup
 from apps.evals.replay_requests import differing_requests
 from apps.registry.serving import draft_revision, live_revision, policy_of
 from apps.runs.models import Session
 from tests.fixtures.evals import CONTACTS, configuration
+from tests.fixtures.scoring import score_revision
 
 
 @pytest.fixture
@@ -123,7 +124,7 @@ def test_an_editor_changes_targets_and_the_schedule_and_an_auditor_only_reads(co
 
 @pytest.mark.model
 def test_a_runs_page_shows_the_diff_and_narrows_to_the_cases_behind_a_number(firm, editor):
-    run = actions.score_revision(firm.change("business_systems", "erp", kb_collections=["kb_crm", "kb_erp"]))
+    run = score_revision(firm.change("business_systems", "erp", kb_collections=["kb_crm", "kb_erp"]))
 
     def cases(**query):
         return [line.name for line in editor.get(run.get_absolute_url(), query).context["lines"]]

@@ -14,6 +14,7 @@ from apps.registry.serving import live_revision
 from remit.capabilities.intents import Intents
 from remit.errors import Unavailable
 from tests.fixtures.evals import configuration
+from tests.fixtures.scoring import deltas_of, score_pending, score_revision
 
 pytestmark = pytest.mark.model
 WRONG_MOUNT = {"section": "business_systems", "key": "erp", "kb_collections": ["kb_crm", "kb_erp"]}
@@ -24,8 +25,8 @@ def sides(run, metric):
 
 
 def test_a_wrong_mount_lowers_the_hit_rate_and_a_new_owner_moves_nothing(firm):
-    harmless = actions.score_revision(firm.change("controllers", "find", owner="new@example.com"))
-    wrong = actions.score_revision(firm.change(**WRONG_MOUNT))
+    harmless = score_revision(firm.change("controllers", "find", owner="new@example.com"))
+    wrong = score_revision(firm.change(**WRONG_MOUNT))
 
     assert (harmless.verdict, harmless.counts["passed"], harmless.counts["total"]) == ("same", 8, 8)
     assert (wrong.verdict, sides(wrong, "knowledge_hit_rate"), wrong.counts["broke"]) == ("worse", (1, 0.5), 3)
@@ -40,7 +41,7 @@ def test_the_api_lists_revisions_newest_first_with_null_deltas_until_scored(firm
         (1, None),
     ]
 
-    actions.score_revision(revision)
+    score_revision(revision)
     newest = api.get("/api/v1/revisions").json()["results"][0]
     assert (newest["actor"], newest["reason"]) == ("mei", "Share the manual")
     assert (newest["deltas"]["knowledge_hit_rate"]["before"], newest["deltas"]["knowledge_hit_rate"]["after"]) == (
@@ -80,7 +81,7 @@ def test_removing_a_dangerous_case_in_the_same_change_does_not_hide_that_it_fail
 
 def test_a_knowledge_version_is_scored_against_the_documents_before_it(firm):
     remove_documents("kb_erp", ["buying.md"], actor=REMIT, reason="Out of date")
-    actions.score_pending()
+    score_pending()
 
     removal, other, addition = Run.objects.filter(trigger="knowledge")
     assert (removal.reason, removal.verdict, sides(removal, "knowledge_hit_rate")) == ("Out of date", "worse", (1, 0))
@@ -88,17 +89,17 @@ def test_a_knowledge_version_is_scored_against_the_documents_before_it(firm):
 
 
 def test_work_that_a_change_cannot_affect_is_reused(firm, monkeypatch):
-    actions.score_pending()
+    score_pending()
     stored, searched, planned = StoredResult.objects.count(), [], []
     search, plan = Search.search, Intents.plan
     monkeypatch.setattr(Search, "search", lambda self, *given: searched.append(given[0]) or search(self, *given))
     monkeypatch.setattr(Intents, "plan", lambda self, *given: planned.append(given[0].system) or plan(self, *given))
 
-    actions.score_revision(firm.change("roles", "rep", display_name="Sales rep"))
+    score_revision(firm.change("roles", "rep", display_name="Sales rep"))
     assert (searched, planned, StoredResult.objects.count()) == ([], [], stored)
-    actions.score_revision(firm.change("controllers", "stock", description="Lists what is running out."))
+    score_revision(firm.change("controllers", "stock", description="Lists what is running out."))
     assert (searched, set(planned)) == ([], {"erp"})
-    actions.score_revision(firm.change(**WRONG_MOUNT))
+    score_revision(firm.change(**WRONG_MOUNT))
     assert set(searched) == {("kb_crm", "kb_erp")}
 
 
@@ -109,15 +110,15 @@ def test_while_search_is_down_there_is_no_delta_and_afterwards_there_is(firm, mo
     revision = firm.change(**WRONG_MOUNT)
     with monkeypatch.context() as patch:
         patch.setattr(Search, "search", down)
-        run = actions.score_revision(revision)
-    assert (run.state, run.error, deltas.deltas_of(revision)) == ("queued", "The search server is down.", None)
-    assert actions.score_revision(revision).verdict == "worse"
+        run = score_revision(revision)
+    assert (run.state, run.error, deltas_of(revision)) == ("queued", "The search server is down.", None)
+    assert score_revision(revision).verdict == "worse"
 
 
 def test_a_system_that_only_a_page_marker_places_can_be_scored(firm):
     rules = [{"url": "https://crm.test", "page": {"title": "CRM"}}]
-    assert actions.score_revision(firm.change("business_systems", "crm", url_rules=rules)).verdict == "same"
-    widened = actions.score_revision(firm.change("controllers", "price", allowed_roles=["rep"]))
+    assert score_revision(firm.change("business_systems", "crm", url_rules=rules)).verdict == "same"
+    widened = score_revision(firm.change("controllers", "price", allowed_roles=["rep"]))
     assert widened.dangerous == ["main/no-price"]
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from apps.audit.actor import REMIT
-from apps.evals.actions import score_revision
 from benchmarks import evals
 from remit_demo.configuration import sample_config
+from tests.fixtures.scoring import score_revision
 
 
 def test_the_sample_company_has_a_hundred_model_labelled_cases_and_none_is_an_example():

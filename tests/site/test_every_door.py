@@ -16,10 +16,10 @@ from apps.accounts import actions, vault
 from apps.audit.actor import REMIT
 from apps.changes import turns
 from apps.evals import queueing
-from apps.evals.actions import score_revision
 from apps.registry import serving
 from apps.runs import models as runs
 from remit_site.urls import urlpatterns
+from tests.fixtures.scoring import score_revision
 
 pytestmark = [pytest.mark.slow, pytest.mark.model]
 PUBLIC = re.compile(r"/(healthz|api/docs|api/v1/schema|(admin/)?login/)$")
