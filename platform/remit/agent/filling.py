@@ -8,8 +8,9 @@ from remit.agent.deciding import Turn
 from remit.agent.models import BadReply, ask_model
 from remit.capabilities.arguments import extract, read_reply, slots_of
 from remit.capabilities.arguments.slots import Slot
-from remit.capabilities.contract import properties, violation
+from remit.capabilities.contract import violation
 from remit.capabilities.intents import Plan, wording
+from remit.capabilities.parameters import properties
 from remit.language import gettext as _
 from remit.policy.assembly import Assembly
 from remit.policy.schema import Model, Offer

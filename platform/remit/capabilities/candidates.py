@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from remit.capabilities.contract import properties
+from remit.capabilities.parameters import properties
 from remit.policy.schema import Controller, Offer
 
 MOST = 10

@@ -10,22 +10,10 @@ from referencing.exceptions import Unresolvable
 from remit.capabilities.context import Context, mask
 from remit.capabilities.expressions import evaluate, holds
 from remit.capabilities.outcome import ErrorCode, Failure, Outcome
+from remit.capabilities.parameters import properties
 from remit.language import gettext as _
 from remit.policy.assembly import Assembly
 from remit.policy.schema import Controller, Offer
-
-
-def properties(offer: Offer) -> dict[str, dict[str, Any]]:
-    """Each parameter's schema."""
-    declared = offer.parameters.get("properties")
-    if not isinstance(declared, dict):
-        return {}
-    return {name: schema if isinstance(schema, dict) else {} for name, schema in declared.items()}
-
-
-def required(offer: Offer) -> list[str]:
-    names = offer.parameters.get("required")
-    return [str(name) for name in names] if isinstance(names, list) else []
 
 
 def with_defaults(offer: Offer, arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from remit.capabilities.compatibility import losses, narrowings
-from remit.capabilities.contract import properties, required
+from remit.capabilities.parameters import properties, required
 from remit.capabilities.templates import placeholders
 from remit.capabilities.words import purpose, words
 from remit.language import gettext as _

@@ -37,8 +37,8 @@ class YamlFile:
         try:
             for event in self._events:
                 if isinstance(event, yaml.DocumentStartEvent):
-                    self.lines.setdefault((), event.start_mark.line + 1)
-                    value = self._read(next(self._events), ())
+                    self.lines.setdefault((), (root := next(self._events)).start_mark.line + 1)
+                    value = self._read(root, ())
                     if value is not _BLANK:
                         yield value
         except yaml.MarkedYAMLError as error:

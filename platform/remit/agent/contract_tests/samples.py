@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from remit.capabilities.arguments import extract
-from remit.capabilities.contract import properties, required, violation
+from remit.capabilities.contract import violation
 from remit.capabilities.intents.ranking import matched_pattern
+from remit.capabilities.parameters import properties, required
 from remit.policy.schema import Controller
 
 _FORMATS = {"date": "2030-01-15", "date-time": "2030-01-15T09:00:00Z", "email": "someone@example.com"}

@@ -11,8 +11,8 @@ from remit.capabilities.arguments import finders
 from remit.capabilities.arguments.phrases import split, subjects, wording_of
 from remit.capabilities.arguments.reading import TAKEN, Found, Reading, whole
 from remit.capabilities.arguments.slots import Slot
-from remit.capabilities.contract import properties, required
 from remit.capabilities.glossary import gloss
+from remit.capabilities.parameters import properties, required
 from remit.capabilities.templates import placeholders
 from remit.policy.schema import Controller, Offer
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from remit.capabilities.context import Context
-from remit.capabilities.contract import properties
+from remit.capabilities.parameters import properties
 from remit.capabilities.ports import Environment
 from remit.policy.schema import Controller
 from remit.policy.schema.controllers import REQUEST_KEYS

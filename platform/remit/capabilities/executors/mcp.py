@@ -4,10 +4,10 @@ import json
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from remit.capabilities.contract import properties
 from remit.capabilities.executors.call import Call
 from remit.capabilities.executors.responses import code_of
 from remit.capabilities.outcome import ErrorCode, Failure
+from remit.capabilities.parameters import properties
 from remit.language import gettext as _
 
 if TYPE_CHECKING:

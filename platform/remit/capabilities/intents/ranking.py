@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from remit.capabilities.contract import properties
 from remit.capabilities.glossary import gloss
 from remit.capabilities.intents.classifier import Classifier, background
 from remit.capabilities.intents.values import has_room_for, levelled, references, values_in
+from remit.capabilities.parameters import properties
 from remit.capabilities.terms import TermIndex
 from remit.capabilities.words import is_cjk, purpose
 from remit.knowledge.ports import Encoder, Vectors
