@@ -108,7 +108,7 @@ class Intents:
     def _finalists(self, policy: Policy, there: Assembly, request: str) -> list[runoff.Finalist]:
         """The match in another system, or failing that its best controller, as a rival to the others."""
         ranked, offers = self.rank(there, request), self._ranker(there).offers
-        key = self._match(there, request, policy, ranked)
+        key = self._match(there, request, policy, ranked) if ranked and ranked[0].confidence >= LIKELY else None
         matches = [runoff.Finalist(each, offers[each.key], there.system) for each in ranked if each.key == key]
         return matches or [runoff.Finalist(each, offers[each.key], None) for each in ranked[:1]]
 
