@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from tests.fixtures.stack import Install
+from tests.fixtures.stack import Install, wait_for
 from tests.operations.ledger import ledger
 
 pytestmark = [pytest.mark.slow, pytest.mark.server, pytest.mark.model]
@@ -28,7 +28,7 @@ def test_a_backup_taken_under_load_moves_an_install_to_postgresql(install, postg
         passages = api.post("/search", json={"system": "ledger", "query": "出库单由谁审批"}).json()["passages"]
 
         def edit():
-            while not stop.wait(0.2):
+            while not stop.wait(0.05):
                 draft = api.get("/config")
                 config = draft.json()
                 config["roles"][f"role_{len(config['roles'])}"] = {}
@@ -39,6 +39,7 @@ def test_a_backup_taken_under_load_moves_an_install_to_postgresql(install, postg
 
         load = threading.Thread(target=edit)
         load.start()
+        wait_for(lambda: api.get("/revisions").json()["count"] > 2)
         install.cli("backup", tmp_path / "backup.zip")
         stop.set()
         load.join()

@@ -8,11 +8,13 @@ import base64
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from django.core.management.color import no_style
-from django.db import connection, models, transaction
+from django.db import connection, connections, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.state import ProjectState
 
@@ -21,6 +23,8 @@ from remit.errors import Refused
 Table = type[models.Model]
 Migration = tuple[str, str]
 _BATCH = 2000
+# Either database takes these as JSON gives them.
+_PLAIN = (models.CharField, models.TextField, models.BooleanField, models.PositiveIntegerField, models.FloatField)
 
 
 @contextmanager
@@ -77,26 +81,42 @@ def load(tables: dict[str, Table], lines_of: Callable[[str], Iterable[bytes]]) -
 
 
 def _insert(table: Table, rows: Iterator[list[Any]]) -> None:
+    """Without model instances, which would take most of the time."""
+    database = connections["default"]
     by_name = {field.attname: field for field in table._meta.concrete_fields}
     fields = [by_name[name] for name in next(rows)]
-    for field in fields:
-        if isinstance(field, models.DateField):
-            field.auto_now = field.auto_now_add = False  # on the migrations' own copy of the model
-    while batch := list(islice(rows, _BATCH)):
-        values = (
-            {field.attname: _read(field, value) for field, value in zip(fields, row, strict=True)} for row in batch
-        )
-        table._base_manager.bulk_create([table(**row) for row in values])
+    readers = [(place, _reader(field, database)) for place, field in enumerate(fields) if type(field) not in _PLAIN]
+
+    def prepared(row: list[Any]) -> list[Any]:
+        for place, read in readers:
+            row[place] = read(row[place])
+        return row
+
+    name, *columns = map(database.ops.quote_name, [table._meta.db_table, *(str(field.column) for field in fields)])
+    target = f"{name} ({', '.join(columns)})"
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            while batch := list(map(prepared, islice(rows, _BATCH))):
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", batch)
+        else:
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(prepared(row))
+            cursor.execute(f"ANALYZE {name}")  # or the first pages are planned as if it were empty
 
 
-def _read(field: "models.Field[Any, Any]", value: Any) -> Any:
-    typed = isinstance(field, models.BinaryField | models.DateField | models.DurationField | models.UUIDField)
-    return field.to_python(value) if typed else value
+def _reader(field: "models.Field[Any, Any]", database: BaseDatabaseWrapper) -> Callable[[Any], Any]:
+    if isinstance(field, models.BinaryField | models.DateField | models.DurationField | models.UUIDField):
+        return lambda value: field.get_db_prep_save(field.to_python(value), database)
+    return partial(field.get_db_prep_save, connection=database)
 
 
 def _line(row: Iterable[Any]) -> bytes:
-    return json.dumps(list(row), default=_spell, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode(list(row)).encode() + b"\n"
 
 
 def _spell(value: Any) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+_ENCODER = json.JSONEncoder(default=_spell, separators=(",", ":"))
