@@ -17,14 +17,13 @@ from apps.audit.models import SEARCHED, Entry, Stretch
 Span = tuple[int, int]  # the numbers of a first and a last entry
 
 LENGTH = 1000
-_MOST_GAPS = 50  # each costs a query
+_MOST_GAPS = 40  # of the newest, and of the widest. Each costs a query
 _WORD = re.compile(r"[a-z0-9_\x80-\U0010ffff]+")
 
 
 def catch_up(most: int) -> bool:
     """Sums up this many finished stretches at most, and says whether that was all."""
-    finished = (Entry.objects.values_list("pk", flat=True).first() or 0) // LENGTH
-    waiting = sorted(set(range(finished)).difference(Stretch.objects.values_list("pk", flat=True)))
+    waiting = sorted(set(range(_end() // LENGTH)).difference(Stretch.objects.values_list("pk", flat=True)))
     for number in waiting[:most]:
         if rows := list(Entry.objects.filter(number__range=span(number)).values_list("at", *SEARCHED, named=True)):
             Stretch.objects.bulk_create([summary(number, rows)], ignore_conflicts=True)
@@ -49,8 +48,17 @@ def worth_reading(search: str, since: datetime | None, until: datetime | None) -
     gaps: list[Span] = []
     for first, last in map(span, ruled_out):
         gaps.append((gaps.pop()[0] if gaps and gaps[-1][1] + 1 == first else first, last))
-    widest = sorted(sorted(gaps, key=lambda gap: gap[0] - gap[1])[:_MOST_GAPS])
-    return [(before[1] + 1, after[0] - 1) for before, after in pairwise([(0, -1), *widest, (2**62, 0)])]
+    skipped = {*gaps[-_MOST_GAPS:], *sorted(gaps, key=lambda gap: gap[0] - gap[1])[:_MOST_GAPS]}
+    end = _end()
+    spans = [(before[1], after[0] - 1) for before, after in pairwise([(0, -1), *sorted(skipped), (end + 1, 0)])]
+    # The newest are tried alone first: when PostgreSQL expects few matches, it reads a whole span and then sorts.
+    cuts = [end - LENGTH * 10**power for power in (3, 2, 1) if needs]
+    edges = ([low, *(cut for cut in cuts if low < cut < high), high] for low, high in spans if low < high)
+    return [(low + 1, high) for each in edges for low, high in pairwise(each)]
+
+
+def _end() -> int:
+    return Entry.objects.values_list("pk", flat=True).first() or 0
 
 
 def _words(text: str) -> set[str]:

@@ -86,7 +86,8 @@ def _audit(past):
         "q=Record",
         "q=nothing",
         "q=s7_c3",
-        "q=Record+777",
+        "q=name+Record+777",
+        "q=write+denied",
         "q=无",
         "kind=write",
         "kind=halt",
@@ -105,7 +106,7 @@ def _traces(session):
     yield from ("runs/step/?kind__exact=intent", "runs/step/?error=timeout", f"runs/session/{session}/change/")
     for model, rows in {"step": Step, "denial": Denial, "approval": Question}.items():
         yield f"runs/{model}/{rows.objects.last().pk}/change/"
-    yield from ("traffic/", "traffic/?system=s7", "kill-switches/")
+    yield from ("traffic/", "traffic/?system=s7", "kill-switches/", "search/?s=contact&extended=1")
 
 
 def _calls(session, run, draft):

@@ -82,12 +82,19 @@ class Writes:
             stop_last()
             return answered(start())
 
+        def asking():
+            stop_last()
+            started.append(self.post("sessions", task="Show me the s1 quote called Elm", url=self.site)["id"])
+            wait_for(lambda: self.call("GET", f"sessions/{started[-1]}")["status"] == "waiting", 30)
+            return started[-1]
+
         def start_in_console(_):
             started.append(self.submit("/console/", **task).headers["Location"].split("/")[2])
 
         self.add("POST /api/v1/sessions", start, PAGE, stop_last)
         self.add("POST /console/", start_in_console, PAGE, stop_last)
         self.add("A covered task, from submitting to its answer", lambda _: answered(start()), None, stop_last)
+        self.add("POST /api/v1/sessions/ID/reply", self._posting("sessions/{}/reply", approve=False), PAGE, asking)
         for call, body in {"messages": task, "feedback": {"helpful": True}, "stop": {}}.items():
             self.add(f"POST /api/v1/sessions/ID/{call}", self._posting(f"sessions/{{}}/{call}", **body), PAGE, ended)
         self.add("Rate in the console", lambda id: self.submit(f"/console/{id}/control/", do="helpful"), PAGE, ended)

@@ -1,6 +1,7 @@
 """The long-running parts of Remit. Each blocks until it is told to stop."""
 
 import gc
+import os
 import threading
 import time
 import warnings
@@ -54,6 +55,7 @@ def sessions() -> None:
 
 
 def background() -> None:
+    os.nice(10)  # pages and sessions come first
     _work("background", settings.REMIT_BACKGROUND_WORKERS)
 
 

@@ -61,10 +61,11 @@ def set_(name: str, reason: str, as_json: bool, **given: Any) -> None:
 def list_(as_json: bool) -> None:
     """List the accounts."""
     boot()
+    from apps.accounts.api.serializers import UserSerializer
     from apps.accounts.models import User
 
     users = User.objects.all()
-    report(as_json, {"users": [_describe(user) for user in users]}, "\n".join(map(_line, users)))
+    report(as_json, {"users": UserSerializer(users, many=True).data}, "\n".join(map(_line, users)))
 
 
 @command.command()
