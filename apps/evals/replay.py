@@ -4,9 +4,12 @@ import json
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache, lru_cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from apps.registry.models import Revision
@@ -22,7 +25,8 @@ from remit.policy.verdict import Verdict
 
 DAYS = 30
 MOST_CALLS = 5000  # of each kind, newest first
-_FIELDS = ("session", "exchange__roles", "system")
+_text = partial(Cast, output_field=TextField())  # JSON is parsed only where it is needed
+_FIELDS = ("session", _text("exchange__roles"), "system")
 
 
 class Recorded(NamedTuple):
@@ -57,17 +61,15 @@ class Replay(NamedTuple):
 def flipped_calls(old: Revision | None, new: Revision, days: int = DAYS) -> Replay:
     judge, since = _judge(policy_of(old), policy_of(new)), timezone.now() - timedelta(days=days)
     flips: dict[tuple[object, ...], Flip] = {}
-    counts = []
-    for read in (partial(_steps, Step.Kind.CALL), partial(_steps, Step.Kind.REQUEST), _refusals):
-        count, recorded = read(since, judge)
-        counts.append(count)
-        for session, call in recorded:
-            (before, _why), (after, reason) = judge.both(call)
-            if before != after:
-                shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
-                flip = flips.get(shape) or flips.setdefault(shape, Flip(*shape, str(reason)))
-                flip.count += 1
-                flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
+    kinds = [*(_steps(kind, since, judge) for kind in (Step.Kind.CALL, Step.Kind.REQUEST)), _refusals(since)]
+    counts, recorded = zip(*kinds, strict=True)
+    for session, call in chain(*recorded):
+        (before, _why), (after, reason) = judge.both(call)
+        if before != after:
+            shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
+            flip = flips.get(shape) or flips.setdefault(shape, Flip(*shape, str(reason)))
+            flip.count += 1
+            flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
     return Replay(sorted(flips.values(), key=lambda flip: -flip.count), sum(counts), max(counts) < MOST_CALLS)
 
 
@@ -77,16 +79,21 @@ def _steps(kind: str, since: datetime, judge: "_Judge") -> tuple[int, list[tuple
     places = list(latest.values_list("pk", "system", "url"))
     reached = Step.objects.filter(pk__in=[pk for pk, *place in places if judge.may_differ(*place)]).order_by("-pk")
     recorded, is_request = [], kind == Step.Kind.REQUEST
-    for session, roles, system, action, url, sent in reached.values_list(*_FIELDS, "action", "url", "input"):
-        name = action or (f"{sent['method']} {url.partition('?')[0]}" if is_request else "")
-        recorded.append((session, Recorded(frozenset(roles), system, name, url, json.dumps(sent), is_request)))
+    for session, roles, system, action, url, sent in reached.values_list(*_FIELDS, "action", "url", _text("input")):
+        name = action or (f"{json.loads(sent)['method']} {url.partition('?')[0]}" if is_request else "")
+        recorded.append((session, Recorded(_roles(roles), system, name, url, sent, is_request)))
     return len(places), recorded
 
 
-def _refusals(since: datetime, judge: "_Judge") -> tuple[int, list[tuple[UUID, Recorded]]]:
+def _refusals(since: datetime) -> tuple[int, list[tuple[UUID, Recorded]]]:
     refused = Denial.objects.filter(kind="request", created_at__gte=since).exclude(controller="")
     rows = list(refused.order_by("-created_at").values_list(*_FIELDS, "controller")[:MOST_CALLS])
-    return len(rows), [(session, Recorded(frozenset(roles), *call)) for session, roles, *call in rows]
+    return len(rows), [(session, Recorded(_roles(roles), *call)) for session, roles, *call in rows]
+
+
+@lru_cache(1024)
+def _roles(text: str) -> frozenset[str]:
+    return frozenset(json.loads(text))
 
 
 class _Judge:

@@ -117,9 +117,9 @@ class Writes:
         self.add("PUT /api/v1/secrets/key", lambda: self.call("PUT", "secrets/key", json={"value": "kiwi-2048"}), PAGE)
         self.add("PUT /api/v1/logins/s7", lambda: self.call("PUT", "logins/s7", json=login), PAGE)
 
-    def save(self, table=Controller, key="s1_c1", field="owner"):
+    def save(self, table=Controller, key="s1_c1", field="timeout_ms"):
         row, before = table.objects.get(key=key), serving.draft_revision().number
-        spec = json.dumps(row.data | {field: f"team{next(_numbers)}@example.com"})
+        spec = json.dumps(row.data | {field: 1000 + next(_numbers)})
         self.submit(row.get_absolute_url(), spec=spec, opened_at=row.revision_id, **WHY)
         assert serving.draft_revision().number == before + 1
         return before + 1
@@ -164,7 +164,7 @@ class Writes:
 
         def save_everywhere():
             await_quiet()
-            spec = {"allowed_business_systems": ["*"], "description": f"Tells the time {next(_numbers)}."}
+            spec = {"allowed_business_systems": ["*"], "timeout_ms": 1000 + next(_numbers)}
             put_parts({("controllers", "everywhere"): spec}, actor=operator(), **WHY)
 
         for page in ("/admin/changes/", "/api/v1/changes"):

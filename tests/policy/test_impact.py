@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from remit.policy.compiled import Policy
-from remit.policy.impact import shifts
+from remit.policy.impact import shifts, touched_systems
 from remit.policy.narrowing import concerns
 from remit.policy.validation import validate
 from tests.fixtures.governance import CRM
@@ -97,3 +97,9 @@ def test_a_gain_for_two_roles_together_needs_a_review():
     before, after = (policy((C, "find", {"allowed_roles": roles})) for roles in ([], ["exporter"]))
     assert shifts(before, after) == []
     assert concerns(before, after) != []
+
+
+def test_wording_touches_no_system_and_any_other_field_does():
+    reworded = policy((C, "find", {"description": "Looks people up."}), (S, "erp", {"display_name": "SAP"}))
+    assert touched_systems(policy(), reworded) == set()
+    assert touched_systems(policy(), policy((C, "find", {"danger_level": "high"}))) == {"crm"}

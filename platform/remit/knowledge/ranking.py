@@ -13,7 +13,7 @@ from remit.knowledge.ports import Models, Passage, Vectors
 from remit.knowledge.terms import is_id, terms
 
 CANDIDATES = 40  # from each of keywords and vectors, in each collection
-RERANKED = 14
+RERANKED = 12  # twenty gain 0.003 nDCG at most, and take half as long again
 _MAX_TERMS = 64
 _K1, _B = 1.2, 0.75
 _RERANK_WEIGHT = 0.15

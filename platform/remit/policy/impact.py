@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 from remit.policy import urls
 from remit.policy.claims import claims_of
 from remit.policy.compiled import Policy
-from remit.policy.schema import EVERY, RequestPattern
+from remit.policy.schema import EVERY, RequestPattern, Spec
 
 Kind = Literal["system", "controller", "workflow", "collection", "origin", "request"]
+_WORDING = {"display_name", "aliases", "description", "examples", "intent_tags", "answer", "owner", "version"}
 
 
 class Grant(NamedTuple):
@@ -69,7 +70,7 @@ def grants(policy: Policy, key: str, roles: frozenset[str]) -> Iterator[Grant]:
 def touched_systems(old: Policy, new: Policy) -> set[str]:
     """The systems in which a grant or a verdict may differ. The others need not be assembled."""
     every = {*old.systems, *new.systems}
-    touched = {key for key in every if old.systems.get(key) != new.systems.get(key)}
+    touched = {key for key in every if _differ(old.systems.get(key), new.systems.get(key))}
     origins = {
         origin for policy in (old, new) for key in touched & {*policy.systems} for origin in policy.origins_of(key)
     }
@@ -79,7 +80,7 @@ def touched_systems(old: Policy, new: Policy) -> set[str]:
     for one, other in ((old, new), (new, old)):
         for ours, theirs in ((one.controllers, other.controllers), (one.config.workflows, other.config.workflows)):
             for key, offer in ours.items():
-                if offer is not theirs.get(key) and offer != theirs.get(key):
+                if _differ(offer, theirs.get(key)):
                     touched.update(offer.allowed_business_systems)
                     changed.add(key)
     touched |= {key for key, system in new.systems.items() if not changed.isdisjoint(system.controllers)}
@@ -90,6 +91,13 @@ def touched_systems(old: Policy, new: Policy) -> set[str]:
 def touched_origins(old: Policy, new: Policy, systems: set[str]) -> set[str]:
     """Where a request may be judged differently because of these systems."""
     return {origin for one in (old, new) for key in systems & {*one.systems} for origin in one.origins_named_by(key)}
+
+
+def _differ(one: Spec | None, other: Spec | None) -> bool:
+    """In anything that could bear on a grant or a verdict."""
+    if one is other or one is None or other is None:
+        return one is not other
+    return any(getattr(one, name) != getattr(other, name) for name in type(one).model_fields.keys() - _WORDING)
 
 
 def _calling_into(policy: Policy, systems: set[str]) -> set[str]:
