@@ -60,3 +60,12 @@ def test_a_backup_taken_under_load_moves_an_install_to_postgresql(install, postg
     assert {c["check"]: c["detail"] for c in moved.json("doctor")["checks"]}["secrets"] == "1 can be decrypted."
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
         assert not any(b"kiwi-2048" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_log_that_was_restored_on_sqlite_is_still_append_only(install, tmp_path):
+    install.cli("user", "add", "ed")
+    install.cli("backup", tmp_path / "backup.zip")
+    restored = Install(tmp_path / "restored")
+    restored.cli("restore", tmp_path / "backup.zip")
+    report = restored.json("audit", "verify")
+    assert (report["entries"], report["warnings"]) == (3, [])

@@ -17,6 +17,7 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.accounts import encryption
+from apps.audit import triggers
 from apps.audit.actor import Actor
 from apps.audit.log import record
 from apps.audit.models import Entry
@@ -71,6 +72,7 @@ def restore(path: Path, *, actor: Actor, keys: Path | None = None) -> dict[str, 
     except (zipfile.BadZipFile, KeyError) as error:
         raise Refused(f"{path} is not a whole Remit backup: {error}") from None
     upgrade()
+    triggers.install(connection)  # `migrate_to` may have rebuilt the log's table without them
     for pk in list(Session.objects.filter(status__in=BUSY).values_list("pk", flat=True)):
         end_early(Session.objects.filter(pk=pk), Status.INTERRUPTED, _RESTORED)
     record("backup.restored", actor=actor, subject=f"backup:{path.name}", made_at=manifest["made_at"])
