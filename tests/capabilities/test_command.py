@@ -126,6 +126,11 @@ def test_a_live_test_of_the_draft_goes_only_where_a_release_allows(publish, make
     publish(shop(released))
     assert other.url in tested(shop(other))[1]["error"]
     assert released.url in tested(shop(released, more=", secret: llm_key"))[1]["error"]
+    unheld = shop(released, more=", secret: llm_key").replace("controllers: [read]", "controllers: []")
+    assert released.url in tested(unheld)[1]["error"]
+    assert (
+        other.url in tested(shop(other).replace("url_rules: [{url", "base_url").replace("'}], c", "', c"))[1]["error"]
+    )
     assert released.requests == other.requests == []
     assert (tested(shop(released, "/new"))[0], bool(released.sent("GET", "/new"))) == (0, True)
     (tmp_path / "read.yaml").write_text(shop(other))

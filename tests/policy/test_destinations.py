@@ -5,6 +5,7 @@ import pytest
 from remit.policy.compiled import Policy
 from remit.policy.destinations import new_destinations
 from remit.policy.narrowing import concerns
+from remit.policy.schema import System
 from remit.policy.validation import validate
 
 LIVE = {
@@ -71,3 +72,8 @@ def test_each_way_to_send_a_secret_to_a_new_origin_is_found_and_needs_a_review(s
 )
 def test_an_edit_that_sends_no_secret_to_a_new_origin_is_not_singled_out(section, key, fields):
     assert new_destinations(*edited(section, key, fields)) == []
+
+
+def test_a_backslash_that_was_stored_is_read_as_a_browser_reads_it():
+    stored = System.model_validate({"base_url": "https://crm.test\\@other.test"}, context={"stored": True})
+    assert stored.home == "https://crm.test/@other.test"

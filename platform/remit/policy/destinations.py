@@ -17,8 +17,7 @@ class Destination(NamedTuple):
 
     @property
     def origin(self) -> str:
-        address = urls.parse(self.url)
-        return address.origin if address else self.url
+        return urls.origin_of(self.url) or self.url
 
 
 def destinations(policy: Policy) -> Iterator[Destination]:

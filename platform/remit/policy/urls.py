@@ -44,6 +44,13 @@ def parse(url: str) -> Address | None:
     return Address(f"{scheme}://{parts['host']}", parts["pathname"], parts["search"], parts["hash"], credentials)
 
 
+@lru_cache(maxsize=4096)
+def origin_of(configured: str) -> str:
+    """For an address from the configuration. Empty if there is none."""
+    address = parse(configured)
+    return address.origin if address else ""
+
+
 def resolve(base: str, reference: str) -> str:
     """`reference` as a link on the page `base` would resolve it. Raises ValueError if it is no URL."""
     return join_url(base, reference)

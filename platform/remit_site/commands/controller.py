@@ -14,8 +14,9 @@ from remit.capabilities.importing.operation import Operation, as_parts, choose
 from remit.capabilities.plugins import installed
 from remit.config_files import load, to_yaml
 from remit.errors import Refused
+from remit.policy import urls
 from remit.policy.compiled import Policy
-from remit.policy.destinations import new_destinations
+from remit.policy.destinations import destinations
 from remit_site.boot import boot
 from remit_site.commands.output import json_option, print_json
 
@@ -159,9 +160,15 @@ def _require_released_addresses(draft: Policy, keys: Sequence[str]) -> None:
     from remit.agent.contract_tests import system_of
 
     live = serving.policy_of(serving.live_revision())
-    new = {place.origin for place in new_destinations(live, draft) if place.key in keys}
-    for system in {system_of(draft, key) for key in keys}:
-        new |= draft.origins_named_by(system) - (live.origins_named_by(system) if system in live.systems else set())
+    released, new = {(place.secret, place.origin) for place in destinations(live)}, set[str]()
+    for key in keys:  # a test runs it whether or not anybody holds it
+        name, controller = system_of(draft, key), draft.controllers[key]
+        home = urls.origin_of(draft.systems[name].home)
+        known = live.origins_named_by(name) if name in live.systems else set()
+        new |= {home, *draft.origins_named_by(name)} - known
+        sent = [(controller.http.secret, home)] if controller.http else []
+        sent += [(controller.mcp.secret, urls.origin_of(controller.mcp.url))] if controller.mcp else []
+        new |= {origin for secret, origin in sent if secret and (secret, origin) not in released}
     if new:
         raise Refused(
             f"The draft would send a login or a secret to {', '.join(sorted(new))}, which no release allows yet. "

@@ -94,6 +94,11 @@ def _address(url: str) -> urls.Address:
     return address
 
 
+def _with_slashes(url: Any, info: ValidationInfo) -> Any:
+    """A part that was stored with a backslash still opens, and goes where a browser would."""
+    return url.replace("\\", "/") if isinstance(url, str) and (info.context or {}).get("stored") else url
+
+
 def _check_url(url: str) -> str:
     _address(url)
     return url.strip()
@@ -134,7 +139,8 @@ KeyList = Annotated[list[Key], BeforeValidator(_as_list)]
 Keys = Annotated[Texts, AfterValidator(_no_wildcard)]  # a set: sorted, without repeats
 KeysOrEvery = Annotated[Texts, AfterValidator(_as_set)]  # the same, or ["*"]
 Regex = Annotated[Text, AfterValidator(_check_regex)]
-Url = Annotated[str, AfterValidator(_check_url)]
-UrlPrefix = Annotated[str, AfterValidator(_check_prefix)]
-Origin = Annotated[str, AfterValidator(_check_origin)]
+_Address = Annotated[str, BeforeValidator(_with_slashes)]
+Url = Annotated[_Address, AfterValidator(_check_url)]
+UrlPrefix = Annotated[_Address, AfterValidator(_check_prefix)]
+Origin = Annotated[_Address, AfterValidator(_check_origin)]
 JsonSchema = Annotated[dict[str, JsonValue], AfterValidator(_check_json_schema)]

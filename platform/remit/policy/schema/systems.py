@@ -1,6 +1,5 @@
 """Business systems, and the roles and collections that they name."""
 
-from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -74,16 +73,10 @@ class System(Spec):
         """Where controllers' paths start, with no trailing slash. Empty for a system with no address."""
         if self.base_url:
             return self.base_url.rstrip("/")
-        return _origin_of(self.url_rules[0].url) if self.url_rules else ""
+        return urls.origin_of(self.url_rules[0].url) if self.url_rules else ""
 
     @property
     def start_url(self) -> str:
         """The page to open when a person turns to this system."""
         rules = [rule for rule in self.url_rules if "*" not in rule.url and not rule.regex]
         return min(rules, key=lambda rule: rule.only is not None).url if rules else self.home
-
-
-@lru_cache(maxsize=4096)
-def _origin_of(url: str) -> str:
-    address = urls.parse(url)
-    return address.origin if address else ""
