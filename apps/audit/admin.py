@@ -37,6 +37,7 @@ _KINDS = {
     "write": _("Writes"),
     "halt": _("Kill switches"),
 }
+_PARAMETERS = {"p", "q", "kind", "actor", "subject", "at_from_0", "at_from_1", "at_to_0", "at_to_1"}
 
 
 class _Control:
@@ -66,6 +67,8 @@ class ByTime(_Control, RangeDateTimeFilter):
 
 
 def _found(request: HttpRequest) -> reading.Found:
+    if unknown := [name for name in request.GET if name not in _PARAMETERS and not name.startswith("_")]:
+        raise Refused(_("This list has no filter called {name}.").format(name=unknown[0]))
     search, kind, actor, subject = (request.GET.get(name, "").strip() for name in ("q", "kind", "actor", "subject"))
     since, until = _moment(request, "at_from", time.min), _moment(request, "at_to", time.max)
     return reading.find(search, actor, "" if kind == "flagged" else kind, subject, since, until, kind == "flagged")

@@ -44,12 +44,13 @@ def worth_reading(search: str, since: datetime | None, until: datetime | None) -
     """Oldest first: all but the stretches that lack a word of the search, or lie outside these times."""
     needs = [("words__contains", word) for word in _words(" ".join(search.split()))]
     times = [(lookup, at) for lookup, at in (("latest__gte", since), ("earliest__lte", until)) if at]
-    ruled_out = Stretch.objects.exclude(Q(*times, *needs)).values_list("number", flat=True) if needs or times else ()
+    end = _end()
+    finished = Stretch.objects.filter(number__lt=end // LENGTH)  # `verify` vouches for no other
+    ruled_out = finished.exclude(Q(*times, *needs)).values_list("number", flat=True) if needs or times else ()
     gaps: list[Span] = []
     for first, last in map(span, ruled_out):
         gaps.append((gaps.pop()[0] if gaps and gaps[-1][1] + 1 == first else first, last))
     skipped = {*gaps[-_MOST_GAPS:], *sorted(gaps, key=lambda gap: gap[0] - gap[1])[:_MOST_GAPS]}
-    end = _end()
     spans = [(before[1], after[0] - 1) for before, after in pairwise([(0, -1), *sorted(skipped), (end + 1, 0)])]
     # The newest are tried alone first: when PostgreSQL expects few matches, it reads a whole span and then sorts.
     cuts = [end - LENGTH * 10**power for power in (3, 2, 1) if needs]

@@ -113,3 +113,16 @@ def test_the_api_pages_through_the_log_and_counts_it_on_the_last_page(log, make_
     assert [page["count"] for page in pages] == [None, 62]
     assert [row["number"] for page in pages for row in page["results"]] == list(range(62, 0, -1))
     assert api.get("/api/v1/audit?offset=999").json()["count"] is None
+
+
+def test_a_summary_of_the_unfinished_end_hides_nothing(log):
+    long_ago = datetime(2000, 1, 1, tzinfo=UTC)
+    Stretch.objects.create(number=15, earliest=long_ago, latest=long_ago, words="")
+    assert found("thing:62") == [62]
+
+
+def test_a_filter_that_the_list_does_not_have_is_refused(log, make_user, client):
+    client.force_login(make_user("otto", duties=["auditor"]), "django.contrib.auth.backends.ModelBackend")
+    for page in ("", "export.csv"):
+        statuses = [client.get(f"/admin/audit/entry/{page}?{name}=thing").status_code for name in ("kind", "action")]
+        assert statuses == [200, 400]
