@@ -1,6 +1,7 @@
 """Puts what people really asked and did to another revision, and says what differs. Nothing is executed."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache, lru_cache, partial
@@ -11,6 +12,7 @@ from uuid import UUID
 from django.db.models import TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from apps.registry.models import Revision
 from apps.registry.serving import policy_of
@@ -58,37 +60,44 @@ class Replay(NamedTuple):
     complete: bool  # False: only the latest calls of the period were examined
 
 
+class Change(NamedTuple):
+    """One recorded call that flips."""
+
+    session: UUID
+    shape: tuple[str, str, tuple[str, ...], str, str]  # the first fields of its Flip
+    reason: object
+
+
 def flipped_calls(old: Revision | None, new: Revision, days: int = DAYS) -> Replay:
-    judge, since = _judge(policy_of(old), policy_of(new)), timezone.now() - timedelta(days=days)
+    judge, since = _judge(policy_of(old), policy_of(new), get_language()), timezone.now() - timedelta(days=days)
+    kinds = [*(_steps(kind, since, judge) for kind in (Step.Kind.CALL, Step.Kind.REQUEST)), _refusals(since, judge)]
     flips: dict[tuple[object, ...], Flip] = {}
-    kinds = [*(_steps(kind, since, judge) for kind in (Step.Kind.CALL, Step.Kind.REQUEST)), _refusals(since)]
-    counts, recorded = zip(*kinds, strict=True)
-    for session, call in chain(*recorded):
-        (before, _why), (after, reason) = judge.both(call)
-        if before != after:
-            shape = (call.action, call.system, tuple(sorted(call.roles)), before, after)
-            flip = flips.get(shape) or flips.setdefault(shape, Flip(*shape, str(reason)))
-            flip.count += 1
-            flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
-    return Replay(sorted(flips.values(), key=lambda flip: -flip.count), sum(counts), max(counts) < MOST_CALLS)
+    for session, shape, reason in filter(None, chain(*kinds)):
+        flip = flips.get(shape) or flips.setdefault(shape, Flip(*shape, str(reason)))
+        flip.count += 1
+        flip.sessions = list(dict.fromkeys([*flip.sessions, session]))[:3]
+    ordered = sorted(flips.values(), key=lambda flip: -flip.count)
+    return Replay(ordered, sum(map(len, kinds)), max(map(len, kinds)) < MOST_CALLS)
 
 
-def _steps(kind: str, since: datetime, judge: "_Judge") -> tuple[int, list[tuple[UUID, Recorded]]]:
-    """How many there are, and those that the change can reach. Only those are read in full."""
+def _steps(kind: str, since: datetime, judge: "_Judge") -> list[Change | None]:
+    """A step is read in full only if the change can reach it, and it has not been judged before."""
     latest = Step.objects.filter(kind=kind, created_at__gte=since).order_by("-created_at")[:MOST_CALLS]
-    places = list(latest.values_list("pk", "system", "url"))
-    reached = Step.objects.filter(pk__in=[pk for pk, *place in places if judge.may_differ(*place)]).order_by("-pk")
-    recorded, is_request = [], kind == Step.Kind.REQUEST
-    for session, roles, system, action, url, sent in reached.values_list(*_FIELDS, "action", "url", _text("input")):
+    places, known = list(latest.values_list("pk", _text("created_at"), "system", "url")), judge.judged.get(kind, {})
+    unknown = [pk for pk, at, *place in places if (pk, at) not in known and judge.may_differ(*place)]
+    rows = Step.objects.filter(pk__in=unknown).values_list("pk", *_FIELDS, "action", "url", _text("input"))
+    fresh, is_request, change_of = {}, kind == Step.Kind.REQUEST, judge.remembering()
+    for pk, session, roles, system, action, url, sent in rows.order_by():
         name = action or (f"{json.loads(sent)['method']} {url.partition('?')[0]}" if is_request else "")
-        recorded.append((session, Recorded(_roles(roles), system, name, url, sent, is_request)))
-    return len(places), recorded
+        fresh[pk] = change_of(session, Recorded(_roles(roles), system, name, url, sent, is_request))
+    judge.judged[kind] = now = {(pk, at): known.get((pk, at)) or fresh.get(pk) for pk, at, *_place in places}
+    return list(now.values())
 
 
-def _refusals(since: datetime) -> tuple[int, list[tuple[UUID, Recorded]]]:
+def _refusals(since: datetime, judge: "_Judge") -> list[Change | None]:
     refused = Denial.objects.filter(kind="request", created_at__gte=since).exclude(controller="")
-    rows = list(refused.order_by("-created_at").values_list(*_FIELDS, "controller")[:MOST_CALLS])
-    return len(rows), [(session, Recorded(_roles(roles), *call)) for session, roles, *call in rows]
+    rows, change_of = refused.order_by("-created_at").values_list(*_FIELDS, "controller"), judge.remembering()
+    return [change_of(session, Recorded(_roles(roles), *call)) for session, roles, *call in rows[:MOST_CALLS]]
 
 
 @lru_cache(1024)
@@ -100,7 +109,7 @@ class _Judge:
     def __init__(self, old: Policy, new: Policy) -> None:
         self._old, self._new = old, new
         self._guard, self._at_home, self._at = cache(Guard), cache(Policy.at_home), lru_cache(64)(Policy.assembly_at)
-        self.both = lru_cache(4 * MOST_CALLS)(self._both)
+        self.judged: dict[str, dict[tuple[int, str], Change | None]] = {}  # of each kind, the latest steps
         self._systems = impact.touched_systems(old, new)
         self._origins = impact.touched_origins(old, new, self._systems)
         self._is_touched = lru_cache(MOST_CALLS)(self._touches)
@@ -111,6 +120,18 @@ class _Judge:
     def _touches(self, start_of_url: str) -> bool:
         address = urls.parse(start_of_url)
         return urls.overlap({address.origin}, self._origins) if address else bool(start_of_url)
+
+    def remembering(self) -> Callable[[UUID, Recorded], Change | None]:
+        """Judges calls that are alike only once, for as long as it is kept."""
+        both = cache(self._both)
+
+        def change_of(session: UUID, call: Recorded) -> Change | None:
+            (before, _why), (after, reason) = both(call)
+            if before == after:
+                return None
+            return Change(session, (call.action, call.system, tuple(sorted(call.roles)), before, after), reason)
+
+        return change_of
 
     def _both(self, call: Recorded) -> list[tuple[str, object]]:
         # Otherwise it was a workflow's step, or on a page that its content placed.
@@ -137,7 +158,10 @@ class _Judge:
         return self._guard(policy).judge(request, assembly)
 
 
-_judge = lru_cache(2)(_Judge)  # a change is looked at many times, and only the newest calls differ between them
+@lru_cache(2)
+def _judge(old: Policy, new: Policy, language: str) -> _Judge:
+    """A change is looked at many times, and only the newest calls differ between them. Some reasons are worded."""
+    return _Judge(old, new)
 
 
 def _offer(policy: Policy, key: str) -> Offer | None:

@@ -95,7 +95,10 @@ def test_replay_shows_the_recorded_calls_that_a_revision_decides_differently(com
         ("find", ("rep",), "allow", "invalid", 1),
         ("price", ("boss",), "allow", "deny", 1),
     ]
-    assert "Wrong arguments" in editor.get(reverse("eval-replay")).text
+    assert "参数有误" in editor.get(reverse("eval-replay"), headers={"Accept-Language": "zh-hans"}).text
+    assert "Wrong arguments: " in editor.get(reverse("eval-replay")).text
+    recorded("Find", {"kind": "call", "action": "find", "verdict": "allow", "input": {"q": "Bo"}})
+    assert [flip.count for flip in replay.flipped_calls(live_revision(), draft_revision()).flips] == [2, 2, 1]
 
 
 @pytest.mark.model

@@ -57,6 +57,8 @@ def test_leaving_out_what_a_change_cannot_reach_loses_no_flip(publish, seed):
         new = publish(yaml.dump(data))
         with patch.object(replay, "Recorded", wraps=replay.Recorded) as judged:
             quick = replay.flipped_calls(old, new)
+        assert quick == replay.flipped_calls(old, new)  # now from memory
+        replay._judge.cache_clear()
         with patch.object(replay._Judge, "may_differ", return_value=True):
             assert quick == replay.flipped_calls(old, new)
         found, skipped, old = found + len(quick.flips), skipped + quick.examined - judged.call_count, new
