@@ -16,7 +16,8 @@ def delete_expired() -> None:
     if days := settings.REMIT_SCREENSHOT_DAYS:
         _delete_screenshots(Step.objects.filter(created_at__lt=_ago(days)))
     if days := settings.REMIT_TRACE_DAYS:
-        while old := list(Session.objects.filter(ended_at__lt=_ago(days)).values_list("pk", flat=True)[:BATCH]):
+        expired = Session.objects.filter(ended_at__lt=_ago(days)).order_by()
+        while old := list(expired.values_list("pk", flat=True)[:BATCH]):
             _delete_screenshots(Step.objects.filter(session__in=old))
             Session.objects.filter(pk__in=old).delete()
         TrafficShape.objects.filter(last_seen_at__lt=_ago(days)).delete()

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from apps.runs.models import UNDER_WAY, Exchange, Session, Status
+from apps.runs.sweep import last_sign_of_life
 from apps.runs.waking import wake
 from remit.agent.ports import Person
 
@@ -63,8 +64,13 @@ def claim_follow_up(last: Claim) -> Claim | None:
 
 def may_linger(last: Claim) -> bool:
     """Only the few sessions that ended last keep their browsers."""
-    idle = Session.objects.filter(heartbeat_at__isnull=False, status=Status.DONE).values_list("ended_at", "holder")
-    holders = [holder for _, holder in sorted(idle.order_by(), reverse=True)]
+    # By the heartbeat alone, or the database would go through every session that is done.
+    held = (
+        Session.objects.filter(heartbeat_at__gte=last_sign_of_life())
+        .order_by()
+        .values_list("status", "ended_at", "holder")
+    )
+    holders = [holder for _, holder in sorted((rest for status, *rest in held if status == Status.DONE), reverse=True)]
     return last.session.holder not in holders[settings.REMIT_IDLE_BROWSERS :]
 
 

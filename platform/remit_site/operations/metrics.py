@@ -1,5 +1,6 @@
 """Prometheus metrics. They are read from the database, so any web process answers for the whole install."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from typing import Any
@@ -32,7 +33,8 @@ class Gauges(Collector):
             "queue_wait_seconds", "How long the oldest queued session has waited.", (now - oldest).total_seconds()
         )
 
-        ended = Session.objects.filter(ended_at__gte=hour).values_list("status").annotate(Count("pk")).order_by()
+        # Counted here, because to group them the database would walk the index of every session's status.
+        ended = Counter(Session.objects.filter(ended_at__gte=hour).order_by().values_list("status", flat=True)).items()
         yield _by("sessions_ended_last_hour", "Sessions that ended in the last hour.", ["status"], ended)
         calls = (
             Step.objects.filter(kind="call", created_at__gte=hour).values_list("system", "error").annotate(Count("pk"))
