@@ -74,7 +74,7 @@ def _best_lines(text: str, question: str, *, briefly: bool) -> str:
     `briefly`, as beside passages that may well be the answer, it keeps only those nearly as like it as the best.
     """
     lines = [" ".join(line.split())[:_MAX_PAGE] for line in text.splitlines() if line.strip()][:_MAX_LINES]
-    likeness = TermIndex(lines).similarities(question) if lines else []
+    likeness = TermIndex(lines, passing=True).similarities(question) if lines else []
     kept: set[int] = set()
     room = _MAX_PAGE
     least = max(likeness, default=0) * _NEAR_THE_BEST if briefly else 0

@@ -37,10 +37,11 @@ def _counted(text: str) -> tuple[Any, Any]:
 class TermIndex:
     """Unit-length TF-IDF rows for one or more texts."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(self, texts: Sequence[str], *, passing: bool = False) -> None:
+        """`passing` texts, such as a page's, are not kept."""
         from scipy.sparse import csr_array
 
-        codes, counted = zip(*map(_counted, texts), strict=True)
+        codes, counted = zip(*map(_counted.__wrapped__ if passing else _counted, texts), strict=True)
         sizes = list(map(len, codes))
         known, columns, frequency = np.unique(np.concatenate(codes), return_inverse=True, return_counts=True)
         self._codes = np.append(known, _UNSEEN)

@@ -14,9 +14,10 @@ _COURTESIES = (
 )
 # These ask for nothing while they stand beside a courtesy.
 _PADDING = (
-    r"(?:your|the) help|a|the|i|m|am|you|your|me|my|it|that|this|s|is|was|be|been|so|very|really|much|many|lot|"
-    r"now|today|later|soon|there|oh|yes|no|well|good|doing|have|day|help(?:ing|ed|ful)|assistance|answer(?:ing)?|"
-    r"for|to|and|all|again|info(?:rmation)?|time|everything|friend|talk(?:ing)?|"
+    r"(?<=for )(?:your|the) (?:info(?:rmation)?|time)|(?<=you )today|(?:your|the) help|"
+    r"a|the|i|m|am|you|your|me|my|it|that|this|s|is|was|be|been|so|very|really|much|many|lot|"
+    r"now|later|soon|there|oh|yes|no|well|good|doing|have|day|help(?:ing|ed|ful)|assistance|answer(?:ing)?|"
+    r"for|to|and|all|again|everything|friend|talk(?:ing)?|"
     r"非 常|十 分|帮 [助忙]|解 答|回 答|耐 心|暂 时|其 [他它]|没 (?:有 )?(?:(?:其 [他它]|别 的) )?问 题|"
     r"问 题 问 完|没 有 [了啦]|[我你您的了啦啊呀哈哇呢好真是太很也都就那这么行]"
 )
