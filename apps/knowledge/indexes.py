@@ -26,7 +26,7 @@ from remit.knowledge.engines.index import Entry, Index, index_name
 from remit.knowledge.ports import Models
 from remit.knowledge.terms import terms
 
-_FORMAT = "2"  # raise it when `terms` or an engine's layout changes
+_FORMAT = "2"  # raise it when `terms` or an engine's layout changes, and say in the changelog that indexes are rebuilt
 _PAST_KEPT = 4
 _SERVERS = {"elasticsearch": "remit.knowledge.engines.elastic", "opensearch": "remit.knowledge.engines.opensearch"}
 

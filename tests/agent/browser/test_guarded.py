@@ -77,9 +77,10 @@ async def test_a_held_request_blocks_no_other_and_times_no_step_out(make_site, l
 
 async def test_when_the_guard_drops_the_browser_dies_and_its_held_request_never_leaves(make_site, launch):
     async def never_answers_writes(request, background):
-        return request.method == "GET" or await asyncio.Event().wait()
+        return (request.method == "GET" and "still-loading" not in request.url) or await asyncio.Event().wait()
 
-    site = make_site({"/": "<script>setInterval(() => fetch('/save', {method: 'POST'}), 5)</script>"})
+    writing = "<script>setInterval(() => fetch('/save', {method: 'POST'}), 5)</script>"
+    site = make_site({"/": f"{writing}<script src=/still-loading.js></script>"})
     browser = await launch(site, judge=never_answers_writes)
     opening = asyncio.ensure_future(browser.goto(site.url))
     await eventually(lambda: len(browser.judged) > 10)
