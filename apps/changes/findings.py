@@ -9,7 +9,6 @@ from apps.changes.request import ChangeRequest
 from apps.registry import linting
 from apps.registry.labels import label_of
 from apps.registry.models import TABLES
-from remit.capabilities.lints import breaking_changes
 from remit.policy import destinations, impact
 from remit.policy.compiled import Policy
 from remit.policy.narrowing import Concern
@@ -23,7 +22,6 @@ KINDS = {
     "origin": gettext_lazy("Origin"),
     "request": gettext_lazy("Request"),
 }
-_FEW = 10
 
 shifts = lru_cache(maxsize=8)(impact.shifts)
 new_destinations = lru_cache(maxsize=8)(destinations.new_destinations)
@@ -45,16 +43,11 @@ def lints(change: ChangeRequest) -> list[str]:
 
 @lru_cache(maxsize=8)
 def _lints(old: Policy, new: Policy, language: str) -> list[str]:
-    """Those about the changed parts. Linting each with its neighbours is quicker, while they are few."""
+    """Those about the changed parts."""
     changed = {
         (section, key)
         for section in SECTIONS
         for key, part in getattr(new.config, section).items()
         if part is not (was := getattr(old.config, section).get(key)) and part != was
     }
-    if len(changed) <= _FEW:
-        found = [problem for name in sorted(changed) for problem in linting.about(new, *name, old.config)]
-    else:
-        everything = (*linting.warnings(new), *breaking_changes(old.config, new.config))
-        found = [problem for problem in everything if problem.path[:2] in changed]
-    return list(dict.fromkeys(map(str, found)))
+    return list(dict.fromkeys(map(str, linting.about_all(new, changed, old.config))))

@@ -65,12 +65,9 @@ def claim_follow_up(last: Claim) -> Claim | None:
 def may_linger(last: Claim) -> bool:
     """Only the few sessions that ended last keep their browsers."""
     # By the heartbeat alone, or the database would go through every session that is done.
-    held = (
-        Session.objects.filter(heartbeat_at__gte=last_sign_of_life())
-        .order_by()
-        .values_list("status", "ended_at", "holder")
-    )
-    holders = [holder for _, holder in sorted((rest for status, *rest in held if status == Status.DONE), reverse=True)]
+    held = Session.objects.filter(heartbeat_at__gte=last_sign_of_life()).order_by()
+    idle = [rest for status, *rest in held.values_list("status", "ended_at", "holder") if status == Status.DONE]
+    holders = [holder for _, holder in sorted(idle, reverse=True)]
     return last.session.holder not in holders[settings.REMIT_IDLE_BROWSERS :]
 
 

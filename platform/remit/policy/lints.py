@@ -20,7 +20,7 @@ def warnings(policy: Policy) -> list[Problem]:
         found += [*_of_system(policy, key, system), *_shared_claims(policy, key, system)]
     for key, controller in policy.config.controllers.items():
         found += _of_controller(policy, key, controller)
-    return [*found, *_of_cases(policy)]
+    return [*found, *of_cases(policy)]
 
 
 def cross_references(policy: Policy, system: str) -> dict[str, str]:
@@ -102,7 +102,7 @@ def _covered_page(policy: Policy, controller: Controller) -> str | None:
     return None
 
 
-def _of_cases(policy: Policy) -> Iterator[Problem]:
+def of_cases(policy: Policy) -> Iterator[Problem]:
     known = policy.controllers.keys() | policy.config.workflows.keys()
     for key, suite in policy.config.suites.items():
         for index, case in enumerate(suite.cases):
