@@ -80,7 +80,8 @@ def add_sessions(steps, systems, revisions):
     approval = Question(kind="approval", text="Save?", state="approved", answered_by="p0", expires_at=timezone.now())
     fill(approval, count // 10, **shared)
     shape = TrafficShape(method="POST", origin="https://s1.test", system="s1", on_screen="s1", seen=3)
-    fill(shape, count // 20, digest="n", path="'/unclaimed/' || n", last_seen_at=over_a_year(count // 20))
+    shapes = max(count // 20, 200)  # each repeat of the benchmark uses one up
+    fill(shape, shapes, digest="n", path="'/unclaimed/' || n", last_seen_at=over_a_year(shapes))
     assert Step.objects.count() == steps
 
 
