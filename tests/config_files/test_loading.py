@@ -88,6 +88,8 @@ def test_a_controller_in_two_files_names_both(tmp_path):
         ),
         ("Roles: {a: {}}", 'config.yaml:1: Roles: Unknown key. Did you mean "roles"?'),
         ("roles:\n\ta: {}", "config.yaml:2: This is not valid YAML"),
+        ("roles:\n\ta: {}", "spaces, not tabs"),
+        ("```yaml\nroles: {a: {}}\n```", "Remove ``` lines"),
         ("", "no configuration"),
         ("- a", "must start with keys"),
         ("roles: {a: !!python/object:os.system x}", "tags"),

@@ -43,6 +43,9 @@ class YamlFile:
                         yield value
         except yaml.MarkedYAMLError as error:
             message = _("This is not valid YAML: {detail}").format(detail=error.problem)
+            if "cannot start any token" in message:  # LibYAML does not say which
+                advice = _("Indent with spaces, not tabs. Remove ``` lines. Quote text that starts with a symbol.")
+                message = f"{message}. {advice}"
             self._refuse((), message, error.problem_mark.line + 1 if error.problem_mark else 0)
         except (yaml.YAMLError, UnicodeError) as error:
             detail = getattr(error, "reason", error)
