@@ -7,12 +7,14 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import DateField, DateTimeField, TimeField
+from django.forms.utils import ErrorDict
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, re_path
 from django.utils.text import Truncator
 from django.utils.timezone import make_aware
 from django.utils.translation import gettext_lazy as _
 from unfold.contrib.filters.admin import DropdownFilter, RangeDateTimeFilter, TextFilter
+from unfold.contrib.filters.forms import RangeDateTimeForm
 from unfold.paginator import InfinitePaginator
 
 from apps.audit import reading
@@ -62,8 +64,14 @@ class BySubject(ByActor):
     title, parameter_name = _("subject"), "subject"
 
 
+class _TimesForm(RangeDateTimeForm):
+    def full_clean(self) -> None:
+        """`_moment` has checked them already. This form would show an error for a date with no time."""
+        self._errors = ErrorDict()
+
+
 class ByTime(_Control, RangeDateTimeFilter):
-    pass
+    form_class = _TimesForm
 
 
 def _found(request: HttpRequest) -> reading.Found:

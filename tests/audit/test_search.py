@@ -101,6 +101,9 @@ def test_the_time_filter_is_in_the_readers_zone_and_takes_a_date_alone(make_user
 
     assert listed("at_from_0=2020-03-02") == listed("at_from_0=2020-03-02&at_from_1=00:30") == ["thing:17"]
     assert listed("at_to_0=2020-03-01") == ["thing:15"]
+    page = client.get("/admin/audit/entry/?at_to_0=2020-03-01").text
+    assert 'value="2020-03-01"' in page
+    assert "Enter a valid time" not in page
     assert client.get("/admin/audit/entry/?at_from_0=0001-01-01").status_code == 400
     assert client.get("/admin/audit/entry/?at_from_0=Wednesday").status_code == 400
 
